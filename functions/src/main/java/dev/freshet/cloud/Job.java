@@ -25,6 +25,11 @@ public record Job(
     Optional<String> replacedBy,
     Optional<String> sdkVersion) {
 
+  /** Whether it could be anyone's, since a job that is starting may not show its labels yet. */
+  public boolean hidesLabels() {
+    return state.isStarting() && labels.isEmpty();
+  }
+
   public Optional<String> option(String option) {
     return Optional.ofNullable(options.get(option)).filter(value -> !value.isEmpty());
   }

@@ -24,4 +24,13 @@ public record Observation(
     JobReadings job,
     Reading<StartPoint> start,
     Reading<Optional<Sighting>> scan,
-    List<CloudException> failures) {}
+    List<CloudException> failures) {
+  /** Whether a pending launch is known to have no job so far. */
+  public boolean rulesOutLaunch() {
+    return launched.ifKnown().filter(Optional::isEmpty).isPresent()
+        && namesakes
+            .ifKnown()
+            .filter(jobs -> jobs.stream().noneMatch(Job::hidesLabels))
+            .isPresent();
+  }
+}

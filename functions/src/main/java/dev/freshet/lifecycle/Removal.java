@@ -1,5 +1,7 @@
 package dev.freshet.lifecycle;
 
+import dev.freshet.cloud.Job;
+import dev.freshet.cloud.JobState;
 import dev.freshet.decision.Action;
 import dev.freshet.decision.Decision;
 import dev.freshet.decision.Observation;
@@ -10,7 +12,8 @@ import dev.freshet.state.News;
 import dev.freshet.state.Outlook;
 import dev.freshet.state.Phase;
 import dev.freshet.state.PipelineRecord;
-import dev.freshet.state.Wishes;
+import dev.freshet.state.Replacement;
+import dev.freshet.state.Unanswered;
 import dev.freshet.time.Times;
 import java.time.Duration;
 import java.time.Instant;
@@ -22,14 +25,14 @@ import java.util.Optional;
  */
 public final class Removal {
   /** No invocation lives this long, so no launch can land after it. */
-  private static final Duration VIGIL = Duration.ofHours(2);
+  public static final Duration VIGIL = Duration.ofHours(2);
 
   private Removal() {}
 
   /** Whether a tombstone needs no more passes. */
-  public static boolean isAtRest(PipelineRecord record, Instant now) {
+  public static boolean isAtRest(PipelineRecord record) {
     return record.phase() instanceof Phase.Deleted deleted
-        && Times.passed(VIGIL, deleted.at(), now)
+        && deleted.lastLookAt().isPresent()
         && record.feed().reader().retired().isEmpty()
         && !record.outlook().has(Concern.STRAY_JOB);
   }
@@ -40,12 +43,8 @@ public final class Removal {
       return record;
     }
     Feed feed = record.feed();
-    if (record.wishes().deletion().value() == Wishes.Deletion.KEEP_JOB) {
-      Feed released = feed.withReleased(record.phase().operations().stream().findFirst());
-      return tombstone(
-          record.with(released),
-          "Freshet no longer manages the pipeline, and leaves its job and checkpoint as they are.",
-          now);
+    if (record.wishes().keepsJob()) {
+      return isInTransit(record.phase()) ? record : release(record, now);
     }
     if (record.phase() instanceof Phase.Waiting && record.gaps().scan().isEmpty()) {
       return tombstone(
@@ -55,6 +54,21 @@ public final class Removal {
           now);
     }
     return record;
+  }
+
+  /** Time alone does not end the vigil, since no tick may have run during it. */
+  public static PipelineRecord takeLastLook(PipelineRecord record, Observation seen) {
+    boolean noneHidden =
+        seen.namesakes()
+            .ifKnown()
+            .filter(jobs -> jobs.stream().noneMatch(Job::hidesLabels))
+            .isPresent();
+    return record.phase() instanceof Phase.Deleted deleted
+            && deleted.lastLookAt().isEmpty()
+            && Times.passed(VIGIL, deleted.at(), seen.now())
+            && noneHidden
+        ? record.with(new Phase.Deleted(deleted.at(), Optional.of(seen.now())))
+        : record;
   }
 
   /** Waits for strays to end, since one may still be writing under a retired name. */
@@ -68,6 +82,33 @@ public final class Removal {
         feed.reader().retired().stream()
             .<Action>map(name -> new Action.Forget(feed.source(), name))
             .toList());
+  }
+
+  /** While a launch or a replacement is under way, it is open which job there is to keep. */
+  private static boolean isInTransit(Phase phase) {
+    return phase instanceof Phase.Launching
+        || (phase instanceof Phase.Active job
+            && (job.progress().state().isStarting()
+                || job.progress().state() == JobState.UPDATED
+                || job.replacement().filter(Replacement::validated).isPresent()));
+  }
+
+  /** With no job of its own, a pipeline still has to leave the one that it kept before. */
+  private static PipelineRecord release(PipelineRecord record, Instant now) {
+    Feed feed = record.feed();
+    Feed released =
+        record
+            .active()
+            .map(
+                job ->
+                    feed.withReleased(
+                        Optional.of(job.attempt().operation()),
+                        Optional.of(Unanswered.of(job, now))))
+            .orElse(feed);
+    return tombstone(
+        record.with(released),
+        "Freshet no longer manages the pipeline, and leaves its job and checkpoint as they are.",
+        now);
   }
 
   private static PipelineRecord tombstone(PipelineRecord record, String reason, Instant now) {

@@ -25,13 +25,17 @@ public final class Strays {
     this.labels = labels;
   }
 
+  public static boolean isStray(Labels labels, PipelineRecord record, Job job) {
+    return job.name().equals(record.feed().jobName())
+        && ownOperation(labels, record, job)
+            .filter(operation -> !record.phase().operations().contains(operation))
+            .isPresent();
+  }
+
   public Decision stop(PipelineRecord record, Observation seen) {
     Decision decision = Decision.of(record);
     for (Job job : namesakes(seen)) {
-      if (job.state() != JobState.CANCELLING
-          && ownOperation(record, job)
-              .filter(operation -> !record.phase().operations().contains(operation))
-              .isPresent()) {
+      if (job.state() != JobState.CANCELLING && isStray(labels, record, job)) {
         News news =
             News.of(
                     EventType.STRAY_STOPPED,
@@ -57,19 +61,21 @@ public final class Strays {
                 job ->
                     record.wishes().wantsJob()
                         && job.state() == JobState.RUNNING
-                        && ownOperation(record, job).isEmpty())
+                        && ownOperation(labels, record, job).isEmpty())
             .findFirst();
     if (foreign.isEmpty()) {
       return seen.namesakes().isKnown() ? record.clear(Concern.NAME_TAKEN) : record;
     }
-    return record.escalate(
-        Concern.NAME_TAKEN,
+    String reason =
         "Job %s has the name %s and is not Freshet's; stop it, or take it over with adopt."
-            .formatted(foreign.get().ref().id(), record.feed().jobName()),
-        seen.now());
+            .formatted(foreign.get().ref().id(), record.feed().jobName());
+    // Its owner may have replaced the job, and advice about the old one cannot be followed.
+    return reason.equals(record.outlook().concerns().get(Concern.NAME_TAKEN))
+        ? record
+        : record.clear(Concern.NAME_TAKEN).escalate(Concern.NAME_TAKEN, reason, seen.now());
   }
 
-  private Optional<String> ownOperation(PipelineRecord record, Job job) {
+  private static Optional<String> ownOperation(Labels labels, PipelineRecord record, Job job) {
     return labels
         .operationOf(job, record.name())
         .filter(operation -> !record.feed().released().equals(Optional.of(operation)));

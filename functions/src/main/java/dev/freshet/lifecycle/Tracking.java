@@ -44,18 +44,8 @@ public final class Tracking {
     if (found.isPresent()) {
       return started(record, launch, found.get().id());
     }
-    // A queued job may not show its labels yet, so it could be this launch's.
-    boolean ruledOut =
-        seen.launched().isKnown()
-            && seen.namesakes()
-                .ifKnown()
-                .filter(
-                    jobs ->
-                        jobs.stream()
-                            .noneMatch(job -> job.state().isStarting() && job.labels().isEmpty()))
-                .isPresent();
     Duration lease = record.spec().timeouts().lease();
-    if (!ruledOut || !Times.passed(lease, launch.attempt().savedAt(), seen.now())) {
+    if (!seen.rulesOutLaunch() || !Times.passed(lease, launch.attempt().savedAt(), seen.now())) {
       return record;
     }
     return Failures.retry(

@@ -58,7 +58,7 @@ final class Loop {
     StateStore.Stored stored = loaded;
     for (int round = 0; round < Ledger.MOST_CONFLICTS; round++) {
       PipelineRecord before = stored.record();
-      if (Removal.isAtRest(before, clock.instant())) {
+      if (Removal.isAtRest(before)) {
         return new Pass(ledger.flush(stored), Optional.empty(), Optional.empty());
       }
       Observation seen = observe(before, leeway);

@@ -81,7 +81,7 @@ final class Reconciler {
         strays
             .stop(record, seen)
             .then(next -> Removal.forgetRetired(next, seen))
-            .then(next -> steer(next, seen))
+            .then(next -> steer(Removal.takeLastLook(next, seen), seen))
             .then(
                 next ->
                     next.phase() instanceof Phase.Deleted
@@ -143,6 +143,9 @@ final class Reconciler {
   }
 
   private Decision steer(PipelineRecord record, Phase.Active job, Observation seen) {
+    if (record.wishes().keepsJob()) {
+      return Decision.hold(record, "The job is let go once its launch or replacement is over.");
+    }
     return stopping
         .decide(record, job, seen.now())
         .or(() -> recover(record, job, seen))

@@ -5,7 +5,10 @@ import dev.freshet.cloud.Job;
 import dev.freshet.input.Format;
 import dev.freshet.input.Text;
 import dev.freshet.launch.Labels;
+import dev.freshet.lifecycle.Removal;
+import dev.freshet.lifecycle.Strays;
 import dev.freshet.rollout.Change;
+import dev.freshet.rollout.Trial;
 import dev.freshet.spec.SourceParameters;
 import dev.freshet.spec.Spec;
 import dev.freshet.state.Attempt;
@@ -22,6 +25,7 @@ import dev.freshet.state.Position;
 import dev.freshet.state.Stamped;
 import dev.freshet.state.Version;
 import dev.freshet.state.Wishes;
+import dev.freshet.time.Times;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -80,9 +84,9 @@ final class Deploys {
         spec.source().startTime().isPresent()
             && !spec.source().startTime().equals(record.spec().source().startTime());
     boolean started = feed.reader().name().isPresent();
-    PipelineRecord next = record.with(record.wishes().withSpec(wanted));
+    PipelineRecord next = Trial.applyInPlace(record.with(record.wishes().withSpec(wanted)));
     if (!started && !spec.source().startTime().equals(record.spec().source().startTime())) {
-      next = next.with(feed.with(Position.exactly(start)));
+      next = next.with(next.feed().with(Position.exactly(start)));
     }
     if (change.needsNewJob() && record.phase() instanceof Phase.Waiting waiting) {
       next =
@@ -125,6 +129,13 @@ final class Deploys {
               .formatted(spec.name()));
     }
     Job job = adoptee.job();
+    if (existing.filter(record -> Strays.isStray(labels, record, job)).isPresent()) {
+      return Verdict.rejected(
+          existing.get(),
+          "jobId",
+          "job %s belongs to an operation that was given up, and is being cancelled; deploy instead"
+              .formatted(job.ref().id()));
+    }
     Instant checkpoint = adoptee.checkpoint().position();
     Instant floor =
         job.option(SourceParameters.START)
@@ -136,22 +147,35 @@ final class Deploys {
             job.name(),
             wanted.value(),
             Position.exactly(floor).deliveredTo(checkpoint.minus(spec.recovery().holdTime())));
-    Phase phase =
-        Phase.Active.of(
-            job.ref().id(),
-            Attempt.of(labels.operationOf(job, spec.name()).orElse("adopted"), now),
-            new Origin(Cause.ADOPTION, checkpoint, false),
-            job.bounds().orElse(spec.workers().limits()));
     PipelineRecord record =
         create(
             existing,
             wanted,
             feed.with(feed.reader().renamed(Optional.of(adoptee.streamName())).flowed()),
-            phase);
+            adopted(existing, spec, job, checkpoint, now));
     return Verdict.accepted(
-        record.with(record.feed().withReleased(Optional.empty())),
+        record.with(record.feed().withReleased(Optional.empty(), Optional.empty())),
         "Freshet takes over job %s, which reads under the name %s and is at %s"
             .formatted(job.ref().id(), adoptee.streamName(), checkpoint));
+  }
+
+  private Phase.Active adopted(
+      Optional<PipelineRecord> earlier, Spec spec, Job job, Instant checkpoint, Instant now) {
+    boolean resumed = job.option(SourceParameters.RESUME).map(Boolean::parseBoolean).orElse(false);
+    Phase.Active fresh =
+        Phase.Active.of(
+            job.ref().id(),
+            Attempt.of(labels.operationOf(job, spec.name()).orElse("adopted"), now),
+            new Origin(Cause.ADOPTION, checkpoint, resumed),
+            job.bounds().orElse(spec.workers().limits()));
+    // The stream may have been switched off and on again between the checkpoint and now.
+    Phase.Active active = fresh.with(fresh.health().unbroken(checkpoint));
+    return earlier
+        .flatMap(record -> record.feed().unanswered())
+        .filter(calls -> calls.jobId().equals(job.ref().id()))
+        .filter(calls -> !Times.passed(Removal.VIGIL, calls.at(), now))
+        .map(calls -> calls.carryOverTo(active))
+        .orElse(active);
   }
 
   private static boolean isSuperseded(Optional<PipelineRecord> existing, Stamped<Version> wanted) {
@@ -172,7 +196,9 @@ final class Deploys {
             .map(record -> record.wishes().withSpec(wanted))
             .orElse(Wishes.first(wanted.value(), wanted.stamp())),
         phase,
-        feed.withReleased(earlier.flatMap(record -> record.feed().released())),
+        feed.withReleased(
+            earlier.flatMap(record -> record.feed().released()),
+            earlier.flatMap(record -> record.feed().unanswered())),
         new Gaps(
             List.of(),
             Gaps.Demand.NONE,

@@ -45,8 +45,7 @@ public final class Replacing {
             && Change.between(pending.version(), record.wishes().version()).needsNewJob();
     Optional<Sighting> found = Reading.seen(seen.launched());
     boolean lost =
-        seen.launched().isKnown()
-            && found.isEmpty()
+        seen.rulesOutLaunch()
             && Times.passed(
                 record.spec().timeouts().lease(), pending.attempt().savedAt(), seen.now());
     if (outdated || lost) {

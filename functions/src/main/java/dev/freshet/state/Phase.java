@@ -105,6 +105,14 @@ public sealed interface Phase {
     }
   }
 
-  /** A tombstone, so that a late call or an old request cannot bring the pipeline back. */
-  record Deleted(Instant at) implements Phase {}
+  /**
+   * A tombstone, so that a late call or an old request cannot bring the pipeline back.
+   *
+   * @param lastLookAt when Dataflow's jobs were listed, after no launch could land any more
+   */
+  record Deleted(Instant at, Optional<Instant> lastLookAt) implements Phase {
+    public Deleted(Instant at) {
+      this(at, Optional.empty());
+    }
+  }
 }

@@ -63,11 +63,19 @@ public record Sizing(
   }
 
   public Sizing sending(Bounds next, Optional<Double> nextHint, Instant now) {
-    List<Bounds> inFlight =
-        sentAt.isPresent() && !acknowledged ? plus(unanswered, bounds) : unanswered;
+    List<Bounds> inFlight = inFlight();
     return next.equals(bounds) && sentAt.isPresent()
         ? new Sizing(bounds, nextHint, Optional.of(now), false, changedAt, earlier, inFlight)
         : new Sizing(next, nextHint, Optional.of(now), false, now, plus(earlier, bounds), inFlight);
+  }
+
+  /** The bounds of every call that may yet land, the last one included. */
+  List<Bounds> inFlight() {
+    return sentAt.isPresent() && !acknowledged ? plus(unanswered, bounds) : unanswered;
+  }
+
+  Sizing expecting(List<Bounds> calls) {
+    return new Sizing(bounds, hint, sentAt, acknowledged, changedAt, earlier, calls);
   }
 
   public Sizing taken() {

@@ -47,6 +47,10 @@ public record Wishes(
     return deletion.stamp().isAfter(spec.stamp());
   }
 
+  public boolean keepsJob() {
+    return isDeleted() && deletion.value() == Deletion.KEEP_JOB;
+  }
+
   public boolean isSuspended() {
     return suspended.value() && stands(suspended);
   }

@@ -63,6 +63,20 @@ class ReplaceTest extends Scenario {
   }
 
   @Test
+  void aQueuedReplacementThatHidesItsLabelsIsNotGivenUp() {
+    dataflow.faults().setQuirks(Set.of(Quirk.LABELS_HIDDEN_WHILE_QUEUED));
+    deploy(CHANGE);
+    var unused = delay("launch", () -> {}).get();
+    dataflow.faults().holdLaunches(true);
+    run(minutes(15));
+    dataflow.faults().holdLaunches(false);
+    runUntil(EventType.REPLACED);
+
+    assertThat(events(EventType.STRAY_STOPPED)).isEmpty();
+    assertThat(launched()).hasSize(3);
+  }
+
+  @Test
   void renamedAndRemovedStepsNeedTheSpecsMappings() {
     jobs.setSteps(launch -> Set.of("Read", "Count/Scan/Parse"));
     deploy(CHANGE);

@@ -29,6 +29,7 @@ import dev.freshet.state.RecordFormat;
 import dev.freshet.status.Status;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -310,6 +311,20 @@ abstract class Scenario {
               sim.wire().clear();
               return instead.apply(call);
             });
+  }
+
+  /** Kills the invocation at its call of a method, and gives the call, to be landed later. */
+  Supplier<Object> delay(String method, Runnable cause) {
+    List<Supplier<Object>> held = new ArrayList<>();
+    once(
+        method,
+        call -> {
+          held.add(call);
+          throw new Simulation.Death();
+        });
+    cause.run();
+    runUntil(() -> !held.isEmpty());
+    return held.get(0);
   }
 
   void failAll(String method, CloudException.Status status) {

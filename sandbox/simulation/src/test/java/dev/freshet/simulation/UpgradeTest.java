@@ -1,6 +1,7 @@
 package dev.freshet.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.protobuf.ByteString;
 import dev.freshet.input.Json;
@@ -218,5 +219,22 @@ class UpgradeTest extends Scenario {
         .extracting(JobFacts::state)
         .containsExactly(JobState.DRAINED, JobState.RUNNING);
     assertNothingLost();
+  }
+
+  @Test
+  void aRollbackKeepsLimitsThatNoPassHadSeenBeforeTheBadDeploy() {
+    String limits = "workers: {min: 2, max: 3}";
+    once(
+        "publish",
+        call -> {
+          throw new Simulation.Death();
+        });
+    assertThatThrownBy(() -> sim.operator().onRequest(message(deployRequest(limits))))
+        .isInstanceOf(Simulation.Death.class);
+    sim.operator().onRequest(message(deployRequest(limits, "job: {machineType: n2-standard-4}")));
+    dataflow.faults().failNextLaunches(1, "Failed to start the VM");
+    runUntil(EventType.ROLLED_BACK);
+
+    assertThat(job().request().environment().maxWorkers()).isEqualTo(3);
   }
 }

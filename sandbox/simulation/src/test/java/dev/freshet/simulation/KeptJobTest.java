@@ -1,0 +1,150 @@
+package dev.freshet.simulation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.freshet.input.Json;
+import dev.freshet.sandbox.DemoProject;
+import dev.freshet.sandbox.dataflow.JobFacts;
+import dev.freshet.sandbox.dataflow.JobState;
+import dev.freshet.state.Event;
+import dev.freshet.state.EventType;
+import java.time.Duration;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** Deleting a pipeline while keeping its job, and adopting that job again. */
+class KeptJobTest extends Scenario {
+  private String first;
+
+  @BeforeEach
+  void runForAWhile() {
+    deployUntilGood();
+    run(minutes(30));
+    first = jobId();
+  }
+
+  @Test
+  void aSecondDeletionStillLeavesTheJobThatTheFirstKept() {
+    keepJob();
+    deploy();
+    keepJob();
+    run(minutes(10));
+
+    assertThat(job(first).state()).isEqualTo(JobState.RUNNING);
+  }
+
+  @Test
+  void aReplacementUnderWayIsKeptInPlaceOfTheJobThatItReplaces() {
+    deploy("{upgrade: replace, job: {machineType: n2-standard-4}}");
+    runUntil(() -> launched().size() == 3);
+    keepJob();
+    run(minutes(30));
+
+    assertThat(events(EventType.DELETED)).hasSize(1);
+    assertThat(launched())
+        .extracting(JobFacts::state)
+        .containsExactly(JobState.UPDATED, JobState.DONE, JobState.RUNNING);
+    assertThat(launched().get(2).updates()).isEmpty();
+  }
+
+  @Test
+  void theAdviceAboutAJobInTheWayFollowsItsReplacement() {
+    keepJob();
+    deploy();
+    dataflow.launch(DemoProject.LOCATION, job(first).request().replacing(Map.of()));
+    run(minutes(20));
+
+    assertThat(status().attention()).singleElement().asString().contains(launched().get(1).id());
+  }
+
+  @Test
+  void anAdoptedJobThatWasResumedIsWatchedForDoubledRecords() {
+    control("restart");
+    runUntil(EventType.HEALTHY);
+    String resumed = jobId();
+    keepJob();
+    run(minutes(30));
+    sim.cloud().jobs().job(resumed).initializeAgain();
+    adopt(resumed);
+
+    assertThat(runUntil(EventType.STOPPING).reason()).contains("doubles every record");
+  }
+
+  @Test
+  void anInterruptionAfterTheAdoptedCheckpointIsAnnouncedAsAGap() {
+    bigtable.settings().setTokensSurviveDisabling(true);
+    keepJob();
+    stream.disable();
+    run(minutes(20));
+    stream.enable(Duration.ofDays(1));
+    bigtable.faults().setReplicationStalled(true);
+    run(minutes(3));
+    adopt(first);
+    bigtable.faults().setReplicationStalled(false);
+
+    runUntil(EventType.GAP);
+  }
+
+  @Test
+  void aDrainThatLandsAfterTheAdoptionIsNotTakenForAPersons() {
+    Supplier<Object> drain = delay("drain", () -> control("restart"));
+    keepJob();
+    adopt(first);
+    var unused = drain.get();
+    runUntil(EventType.RESTARTED);
+
+    assertThat(events(EventType.SUSPENDED)).isEmpty();
+  }
+
+  @Test
+  void boundsThatLandAfterTheAdoptionAreNotTakenForAPersons() {
+    Supplier<Object> update = delay("setBounds", () -> control("pin", "min: 30, max: 40"));
+    keepJob();
+    adopt(first);
+    run(minutes(5));
+    var unused = update.get();
+    run(minutes(30));
+
+    assertThat(events(EventType.PINNED)).isEmpty();
+    assertThat(boundsInForce().max()).isLessThanOrEqualTo(20);
+  }
+
+  @Test
+  void aStrayThatIsBeingCancelledCannotBeAdopted() {
+    String stray = landLaunchAfterDeletion();
+    assertThat(adopt(stray).reason()).contains("is being cancelled");
+  }
+
+  @Test
+  void aStrayIsCancelledEvenIfNoTickRanForHoursAfterTheDeletion() {
+    String stray = landLaunchAfterDeletion();
+    run(hours(3));
+    sim.services().scheduler().resume();
+    run(minutes(10));
+
+    assertThat(job(stray).state()).isEqualTo(JobState.CANCELLED);
+  }
+
+  /** Leaves the stray running, and the ticks paused. */
+  private String landLaunchAfterDeletion() {
+    Supplier<Object> launch =
+        delay("launch", () -> dataflow.fail(DemoProject.LOCATION, first, "Workflow failed"));
+    control("delete");
+    runUntil(EventType.DELETED);
+    run(minutes(2));
+    sim.services().scheduler().pause();
+    var unused = launch.get();
+    run(minutes(10));
+    return launched().get(1).id();
+  }
+
+  private void keepJob() {
+    assertThat(control("delete", "keepJob: true").type()).isEqualTo(EventType.ACCEPTED);
+  }
+
+  private Event adopt(String jobId) {
+    return send(Json.write(Map.of("action", "adopt", "jobId", jobId, "pipeline", spec())));
+  }
+}
