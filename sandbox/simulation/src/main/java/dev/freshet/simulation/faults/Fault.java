@@ -54,6 +54,7 @@ public enum Fault {
   CONSOLE_STOP,
   CONSOLE_BOUNDS,
   CONSOLE_REPLACE,
+  CONSOLE_LAUNCH,
   INVALID_REQUEST,
 
   /** The other reading of something that Google does not document. */

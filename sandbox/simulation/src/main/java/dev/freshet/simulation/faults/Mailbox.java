@@ -26,7 +26,7 @@ final class Mailbox {
     this.clock = clock;
   }
 
-  void publish(
+  Sent publish(
       Subject subject,
       String action,
       Optional<Variant> variant,
@@ -51,8 +51,9 @@ final class Mailbox {
                 + " "
                 + subject.name
                 + " "
-                + (variant.isPresent() ? variant.get() : json));
+                + (variant.isPresent() ? action + " " + variant.get() : json));
     post(Optional.of(sent), ByteString.EMPTY);
+    return sent;
   }
 
   void alert(ByteString payload) {

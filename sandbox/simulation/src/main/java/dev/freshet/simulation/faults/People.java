@@ -2,21 +2,16 @@ package dev.freshet.simulation.faults;
 
 import dev.freshet.input.Durations;
 import dev.freshet.input.Text;
-import dev.freshet.sandbox.DemoProject;
-import dev.freshet.sandbox.dataflow.Dataflow;
 import dev.freshet.sandbox.dataflow.JobFacts;
 import dev.freshet.sandbox.dataflow.JobState;
-import dev.freshet.sandbox.dataflow.RuntimeUpdate;
 import dev.freshet.spec.Bounds;
 import dev.freshet.state.Concern;
 import dev.freshet.state.Event;
 import dev.freshet.state.EventType;
-import java.time.InstantSource;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
-/** Sends requests, and acts in the console. */
+/** Sends requests, meddles in the console, and does what Freshet asks. */
 final class People {
   private static final List<String> ACTIONS =
       List.of(
@@ -37,23 +32,34 @@ final class People {
           "unfreeze",
           "backfill",
           "cancel-backfill",
-          "delete");
+          "delete",
+          "keep-job",
+          "adopt");
 
   private final Dice dice;
   private final Mailbox mailbox;
-  private final Dataflow dataflow;
-  private final InstantSource clock;
+  private final Console console;
+  private final Truth truth;
 
-  People(Dice dice, Mailbox mailbox, Dataflow dataflow, InstantSource clock) {
+  People(Dice dice, Mailbox mailbox, Console console, Truth truth) {
     this.dice = dice;
     this.mailbox = mailbox;
-    this.dataflow = dataflow;
-    this.clock = clock;
+    this.console = console;
+    this.truth = truth;
   }
 
   void act(Subject subject, Optional<JobFacts> running, double eagerness) {
     if (dice.chance(eagerness)) {
       request(subject, subject.isDeleted() && dice.chance(0.7) ? "deploy" : dice.pick(ACTIONS));
+    }
+    if (running.filter(subject::isPersons).isPresent() && dice.chance(0.1)) {
+      request(subject, "adopt");
+    }
+    if (subject.isDeleted()
+        && truth.active(subject).isEmpty()
+        && !mailbox.holdsRequests()
+        && dice.strikes(Fault.CONSOLE_LAUNCH, 0.05)) {
+      console.launchOwnJob(subject);
     }
     if (dice.strikes(Fault.INVALID_REQUEST, 0.02)) {
       String broken =
@@ -67,27 +73,28 @@ final class People {
           Optional.empty(),
           "{\"action\":\"deploy\",\"pipeline\":" + broken + "}");
     }
-    running.ifPresent(job -> useConsole(subject, job));
+    running.ifPresent(job -> console.meddle(subject, job));
   }
 
   /** Does what Freshet has asked of a person since its last launch, and nothing else. */
-  void followAdvice(Subject subject, List<JobFacts> active) {
+  void followAdvice(Subject subject) {
+    freeTheName(subject);
     for (int i = subject.events.size() - 1; i >= 0 && !mailbox.holdsRequests(); i--) {
       Event event = subject.events.get(i);
       Object concern = event.details().get("concern");
       if (event.type() == EventType.LAUNCHING) {
         return;
       } else if (Text.of(Concern.SLOW_DRAIN).equals(concern)) {
-        active.stream()
+        truth.active(subject).stream()
             .filter(job -> job.state() == JobState.DRAINING)
-            .forEach(job -> dataflow.cancel(DemoProject.LOCATION, job.id(), false));
+            .forEach(job -> console.cancel(subject, job));
       } else if (subject.shouldRun()
           && Text.of(Concern.GAP_NEEDS_APPROVAL).equals(concern)
           && subject.advised.add(event.id())) {
         request(subject, "restart");
       } else if (subject.shouldRun()
           && event.type() == EventType.SUSPENDED
-          && subject.handled
+          && !subject.stoppedByHand.isEmpty()
           && subject.advised.add(event.id())) {
         request(subject, "resume");
       }
@@ -111,15 +118,12 @@ final class People {
           control(
               subject,
               "restart",
-              ",\"from\":\"" + clock.instant().minus(dice.minutes(2, 90)) + "\"",
+              ",\"from\":\"" + truth.now().minus(dice.minutes(2, 90)) + "\"",
               Optional.empty());
-      case "cancel-backfill" ->
-          mailbox.publish(
-              subject,
-              action,
-              Optional.empty(),
-              Optional.empty(),
-              json(subject, "backfill", ",\"cancel\":true"));
+      case "cancel-backfill" -> control(subject, action, "backfill", ",\"cancel\":true");
+      case "keep-job" -> control(subject, action, "delete", ",\"keepJob\":true");
+      case "adopt" ->
+          truth.active(subject).stream().findFirst().ifPresent(job -> adopt(subject, job));
       case "pin" -> {
         int min = dice.between(1, 50);
         Bounds pin = new Bounds(min, min + dice.between(0, 50));
@@ -133,23 +137,41 @@ final class People {
     }
   }
 
-  private void useConsole(Subject subject, JobFacts job) {
-    if (dice.strikes(Fault.CONSOLE_STOP, 0.006)) {
-      subject.handled = true;
-      if (dice.chance(0.5)) {
-        dataflow.cancel(DemoProject.LOCATION, job.id(), false);
-      } else {
-        dataflow.drain(DemoProject.LOCATION, job.id());
-      }
-    } else if (dice.strikes(Fault.CONSOLE_BOUNDS, 0.01)) {
-      Bounds bounds = new Bounds(dice.between(1, 30), dice.between(30, 120));
-      subject.boundsByHand.add(bounds);
-      dataflow.update(
-          DemoProject.LOCATION, job.id(), RuntimeUpdate.bounds(bounds.min(), bounds.max()));
-    } else if (dice.strikes(Fault.CONSOLE_REPLACE, 0.006)) {
-      subject.replacedByHand = true;
-      dataflow.launch(DemoProject.LOCATION, job.request().replacing(Map.of()));
+  /** Takes the choice that Freshet gives about a job in its way: adopts it, or else stops it. */
+  private void freeTheName(Subject subject) {
+    if (!subject.shouldRun() || mailbox.holdsRequests()) {
+      return;
     }
+    for (JobFacts job : truth.active(subject)) {
+      if (!subject.isPersons(job) || !wasToldOf(subject, job)) {
+        continue;
+      }
+      if (job.state() == JobState.RUNNING && subject.advised.add(job.id())) {
+        adopt(subject, job);
+      } else if (job.state() == JobState.RUNNING || job.state() == JobState.DRAINING) {
+        console.cancel(subject, job);
+      }
+    }
+  }
+
+  private static boolean wasToldOf(Subject subject, JobFacts job) {
+    return subject.life().stream()
+        .anyMatch(
+            event -> event.type() == EventType.ESCALATED && event.reason().contains(job.id()));
+  }
+
+  private void adopt(Subject subject, JobFacts job) {
+    Variant variant = Variant.random(dice, subject.lastSent).with(Build.of(job));
+    String json =
+        "{\"action\":\"adopt\",\"jobId\":\"%s\",\"pipeline\":%s}"
+            .formatted(job.id(), spec(subject, variant));
+    mailbox.publish(subject, "adopt", Optional.of(variant), Optional.empty(), json).adoptee =
+        Optional.of(job.id());
+  }
+
+  /** For a request that the checks tell apart from others with the same action. */
+  private void control(Subject subject, String kind, String action, String more) {
+    mailbox.publish(subject, kind, Optional.empty(), Optional.empty(), json(subject, action, more));
   }
 
   private void control(Subject subject, String action, String more, Optional<Bounds> pin) {
@@ -168,8 +190,8 @@ final class People {
     """
         .formatted(
             subject.name,
-            variant.filter(),
-            variant.machineType(),
+            variant.build().filter(),
+            variant.build().machineType(),
             variant.replaces() ? "replace" : "drain",
             variant.workers().min(),
             variant.workers().max(),

@@ -32,6 +32,7 @@ final class Run implements Watching.Onlooker, Invocations.Elsewhere {
   private final Dice dice;
   private final Simulation sim;
   private final Weather weather;
+  private final Truth truth;
   private final Mailbox mailbox;
   private final People people;
   private final Invocations invocations;
@@ -46,9 +47,10 @@ final class Run implements Watching.Onlooker, Invocations.Elsewhere {
     dice.follow(sim.clock());
     weather = new Weather(dice, sim.cloud(), sim.clock());
     mailbox = new Mailbox(dice, sim.clock());
-    people = new People(dice, mailbox, sim.services().dataflow(), sim.clock());
+    truth = new Truth(sim.cloud(), weather, sim.clock());
+    people = new People(dice, mailbox, new Console(dice, sim.services().dataflow(), truth), truth);
     invocations = new Invocations(dice, tally, sim.clock(), weather, this);
-    referee = new Referee(dice, tally, subjects, sim.services().dataflow(), weather, sim.clock());
+    referee = new Referee(dice, tally, subjects, truth);
     sim.store().onSave(watching::saved);
     sim.wire().tap(invocations);
     sim.services().scheduler().pause();
@@ -110,7 +112,8 @@ final class Run implements Watching.Onlooker, Invocations.Elsewhere {
             name,
             bigtable.stream(Subject.table(name)),
             Duration.ofMinutes(dice.pick(List.of(0, 0, 5, 60))),
-            dice.chance(0.15));
+            dice.chance(0.15),
+            truth);
     subject.stream.enable(Duration.ofDays(1));
     subjects.put(name, subject);
   }
@@ -119,7 +122,7 @@ final class Run implements Watching.Onlooker, Invocations.Elsewhere {
     weather.change();
     for (Subject subject : subjects.values()) {
       weather.change(subject, running(subject));
-      active(subject).stream()
+      truth.active(subject).stream()
           .filter(job -> job.state() == JobState.DRAINING)
           .forEach(weather::harmDrain);
       // A stop matters most while the sink holds records that the checkpoint has passed.
@@ -170,7 +173,7 @@ final class Run implements Watching.Onlooker, Invocations.Elsewhere {
         !weather.is(Fault.TICKS_MISSED)
             && tick() == Invocations.Ending.CLEAN
             && !weather.is(Fault.CANCELS_HANG);
-    subjects.values().forEach(subject -> referee.afterStep(subject, active(subject), couldAct));
+    subjects.values().forEach(subject -> referee.afterStep(subject, couldAct));
   }
 
   private Invocations.Ending tick() {
@@ -225,13 +228,13 @@ final class Run implements Watching.Onlooker, Invocations.Elsewhere {
     subjects.values().stream()
         .filter(subject -> subject.newest("freeze").isPresent())
         .forEach(subject -> people.request(subject, "unfreeze"));
-    Settlement settlement = new Settlement(sim, weather);
+    Settlement settlement = new Settlement(sim, weather, truth);
     for (int steady = 0; steady < STEADY_STEPS; ) {
       step(Duration.ofMinutes(3));
-      subjects.values().forEach(subject -> people.followAdvice(subject, active(subject)));
+      subjects.values().forEach(people::followAdvice);
       Optional<Settlement.Complaint> complaint =
           subjects.values().stream()
-              .flatMap(subject -> settlement.check(subject, active(subject), calm).stream())
+              .flatMap(subject -> settlement.check(subject, calm).stream())
               .findFirst();
       if (complaint.isPresent() && Times.passed(TIME_TO_SETTLE, calm, sim.clock().instant())) {
         throw complaint.get().get();
@@ -248,12 +251,9 @@ final class Run implements Watching.Onlooker, Invocations.Elsewhere {
     people.request(subject, "resume");
   }
 
-  /** Its streaming jobs that have not ended. */
-  private List<JobFacts> active(Subject subject) {
-    return sim.services().dataflow().active(subject.name);
-  }
-
   private Optional<JobFacts> running(Subject subject) {
-    return active(subject).stream().filter(job -> job.state() == JobState.RUNNING).findFirst();
+    return truth.active(subject).stream()
+        .filter(job -> job.state() == JobState.RUNNING)
+        .findFirst();
   }
 }

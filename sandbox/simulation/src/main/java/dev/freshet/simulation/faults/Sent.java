@@ -18,6 +18,9 @@ final class Sent {
   /** Its one answer, from the moment that it is saved. */
   Optional<Event> answer = Optional.empty();
 
+  /** The id of the job that it offers for adoption. */
+  Optional<String> adoptee = Optional.empty();
+
   Instant answeredAt = Instant.MAX;
   boolean delivered;
 

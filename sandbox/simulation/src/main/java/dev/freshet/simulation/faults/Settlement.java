@@ -3,15 +3,12 @@ package dev.freshet.simulation.faults;
 import dev.freshet.sandbox.bigtable.Change;
 import dev.freshet.sandbox.dataflow.JobFacts;
 import dev.freshet.sandbox.dataflow.JobState;
-import dev.freshet.sandbox.dataflow.Progress;
 import dev.freshet.sandbox.jobs.memory.Ledger;
 import dev.freshet.simulation.Simulation;
 import dev.freshet.simulation.faults.Violation.Invariant;
 import dev.freshet.spec.Bounds;
 import dev.freshet.state.Event;
 import dev.freshet.state.EventType;
-import dev.freshet.time.Times;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -20,41 +17,40 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /** What has to come true once faults stop. Each check gives what is still wrong, if anything. */
-record Settlement(Simulation sim, Weather weather) {
+record Settlement(Simulation sim, Weather weather, Truth truth) {
   /** Built only if it is thrown, since most of what is wrong at first comes right. */
   interface Complaint extends Supplier<Violation> {}
 
-  private static final Duration FRESH = Duration.ofMinutes(10);
-
-  Optional<Complaint> check(Subject subject, List<JobFacts> active, Instant lastWrite) {
+  Optional<Complaint> check(Subject subject, Instant lastWrite) {
+    List<JobFacts> active = truth.active(subject);
     if (subject.requests.stream().anyMatch(sent -> sent.delivered && sent.answer.isEmpty())) {
       return complain(Invariant.SETTLES, subject, "a request has no answer");
     }
     if (!subject.shouldRun()) {
-      return active.isEmpty()
+      return active.stream().allMatch(subject::isPersons)
           ? Optional.empty()
           : complain(
               Invariant.ONCE, subject, "a job runs although the newest requests ask for none");
     }
     if (active.size() != 1
         || active.get(0).state() != JobState.RUNNING
+        || subject.isPersons(active.get(0))
         || weather.isBroken(active.get(0).id())) {
       return complain(Invariant.SETTLES, subject, "it has no single sound job");
     }
     JobFacts job = active.get(0);
-    if (job.progress()
-        .flatMap(Progress::watermark)
-        .filter(time -> !Times.passed(FRESH, time, sim.clock().instant()))
-        .isEmpty()) {
+    if (!truth.isFresh(job)) {
       return complain(Invariant.SETTLES, subject, "it is stale");
     }
-    Variant wanted = subject.newest("deploy").orElseThrow().variant.orElseThrow();
-    if (!subject.mayHaveReverted() && !wanted.isRunBy(job)) {
-      return complain(Invariant.ONCE, subject, "its job does not run the newest spec");
+    Build build = Build.of(job);
+    if (!subject.versions.mayBeInForce(spec -> spec.build().equals(build), build, truth.now())) {
+      return complain(Invariant.ONCE, subject, "its job does not run the spec in force");
     }
-    if (!subject.mayHaveReverted()
-        && !Referee.isInside(
-            new Bounds(job.bounds().min(), job.bounds().max()), wanted.workers())) {
+    Bounds bounds = new Bounds(job.bounds().min(), job.bounds().max());
+    if (!subject.versions.mayBeInForce(
+        spec -> spec.build().equals(build) && WithinLimits.isInside(bounds, spec.workers()),
+        build,
+        truth.now())) {
       return complain(Invariant.WITHIN_LIMITS, subject, "its bounds stay outside the spec's");
     }
     return checkChanges(subject, lastWrite)
@@ -63,25 +59,16 @@ record Settlement(Simulation sim, Weather weather) {
   }
 
   private Optional<Complaint> checkChanges(Subject subject, Instant lastWrite) {
-    List<Event> life = subject.life();
-    String creation = life.get(0).requestId().orElseThrow();
-    Instant start =
-        subject.requests.stream()
-            .filter(sent -> sent.message.id().equals(creation))
-            .findFirst()
-            .orElseThrow()
-            .message
-            .publishTime();
-    List<Event> gaps = gaps(life);
+    List<Event> gaps = gaps(subject.life());
     for (Change change : sim.cloud().jobs().ledger().undelivered(subject.table)) {
       Instant time = change.commitTime();
-      if (!time.isBefore(start)
+      if (!time.isBefore(subject.owedFrom)
           && !time.isAfter(lastWrite)
           && gaps.stream()
               .noneMatch(
                   gap ->
-                      !time.isBefore(Referee.time(gap, "from"))
-                          && time.isBefore(Referee.time(gap, "to")))) {
+                      !time.isBefore(LeastGap.time(gap, "from"))
+                          && time.isBefore(LeastGap.time(gap, "to")))) {
         return complain(
             Invariant.NO_SILENT_GAP,
             subject,
@@ -104,7 +91,7 @@ record Settlement(Simulation sim, Weather weather) {
                         .anyMatch(
                             scan ->
                                 scan.closed()
-                                    && !scan.backfill().asOf().isBefore(Referee.time(gap, "to"))));
+                                    && !scan.backfill().asOf().isBefore(LeastGap.time(gap, "to"))));
     return healed
         ? Optional.empty()
         : complain(Invariant.SETTLES, subject, "a gap was never backfilled");

@@ -3,15 +3,18 @@ package dev.freshet.simulation.faults;
 import dev.freshet.sandbox.DemoProject;
 import dev.freshet.sandbox.bigtable.ChangeStream;
 import dev.freshet.sandbox.bigtable.TableName;
+import dev.freshet.sandbox.dataflow.JobFacts;
 import dev.freshet.spec.Bounds;
 import dev.freshet.state.Event;
-import dev.freshet.state.EventType;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 
@@ -32,15 +35,21 @@ final class Subject {
   /** Every event that the operator has saved, in order. */
   final List<Event> events = new ArrayList<>();
 
-  Variant lastSent = new Variant("n2-standard-2", Variant.GOOD, false, new Bounds(1, 10));
+  /** By {@link Launch#key}. */
+  final Map<String, Launch> launches = new LinkedHashMap<>();
+
+  final Custody custody = new Custody();
+  final Versions versions;
+
+  Variant lastSent = Variant.FIRST;
 
   /** Bounds set in the console, which Freshet may go on sending as a pin. */
   final List<Bounds> boundsByHand = new ArrayList<>();
 
-  /** Whether a person has stopped its job in the console, which races with their requests. */
-  boolean handled;
+  /** The ids of the jobs that a person has stopped, which races with their requests. */
+  final Set<String> stoppedByHand = new HashSet<>();
 
-  /** The events that a person has acted on. */
+  /** The events and jobs that a person has acted on, by id. */
   final Set<String> advised = new HashSet<>();
 
   boolean replacedByHand;
@@ -48,12 +57,18 @@ final class Subject {
   boolean hadLateCall;
   int ticksWithTwoReaders;
 
-  Subject(String name, ChangeStream stream, Duration rewind, boolean asksOnGap) {
+  /** Each change committed from this time on has to reach the sink, or lie inside a gap. */
+  Instant owedFrom = Instant.MAX;
+
+  private int eventsBeforeLife;
+
+  Subject(String name, ChangeStream stream, Duration rewind, boolean asksOnGap, Truth truth) {
     this.name = name;
     this.table = table(name);
     this.stream = stream;
     this.rewind = rewind;
     this.asksOnGap = asksOnGap;
+    this.versions = new Versions(this, truth);
   }
 
   static TableName table(String name) {
@@ -72,40 +87,35 @@ final class Subject {
   }
 
   boolean isDeleted() {
-    return newest("deploy", "delete").filter(sent -> sent.action.equals("deploy")).isEmpty();
+    return newest("deploy", "adopt", "delete", "keep-job").flatMap(sent -> sent.variant).isEmpty();
   }
 
   /** What the requests ask for, by the design's rule of order. */
   boolean shouldRun() {
     return !isDeleted()
-        && newest("suspend", "resume", "delete")
+        && newest("suspend", "resume", "delete", "keep-job")
             .filter(sent -> sent.action.equals("suspend"))
             .isEmpty();
   }
 
-  /** Whether the spec in force may be an earlier one than the newest deploy's. */
-  boolean mayHaveReverted() {
-    Instant since = newest("deploy").map(sent -> sent.answeredAt).orElse(Instant.MIN);
-    return newest("deploy", "rollback").filter(sent -> sent.action.equals("rollback")).isPresent()
-        || events.stream()
-            .anyMatch(
-                event ->
-                    isReversal(event)
-                        && !event.time().isBefore(since.minus(Invocations.MOST_SKEW)));
+  Launch launchOf(JobFacts job) {
+    return Objects.requireNonNull(launches.get(Launch.key(job)));
   }
 
-  static boolean isReversal(Event event) {
-    return event.type() == EventType.ROLLING_BACK
-        || (event.type() == EventType.REJECTED && event.requestId().isEmpty());
+  boolean isPersons(JobFacts job) {
+    return custody.isPersons(launchOf(job));
   }
 
-  /** The events since the deploy that last created the pipeline, beginning with its answer. */
+  /** A deploy has created the pipeline, or an adoption has. */
+  void beginLife(Instant start) {
+    owedFrom = start;
+    eventsBeforeLife = events.size();
+    custody.letGo();
+    versions.startAfresh();
+  }
+
+  /** The events since the pipeline was last created. */
   List<Event> life() {
-    for (int i = events.size() - 1; i >= 0; i--) {
-      if ("create".equals(events.get(i).details().get("path"))) {
-        return events.subList(i, events.size());
-      }
-    }
-    return List.of();
+    return events.subList(eventsBeforeLife, events.size());
   }
 }

@@ -1,15 +1,26 @@
 package dev.freshet.simulation.faults;
 
 import dev.freshet.input.Text;
+import dev.freshet.state.Event;
 import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
 /** How often each fault struck, and each path of the operator's was taken. */
 public final class Tally {
+  private static final List<String> EVIDENCE =
+      List.of(
+          "refuses its position",
+          "connector throws",
+          "gone unwritten",
+          "switched off",
+          "second time",
+          "drain has not finished");
+
   private final Map<Fault, Long> faults = new EnumMap<>(Fault.class);
   private final Map<String, Long> paths = new HashMap<>();
   private long invocations;
@@ -18,8 +29,8 @@ public final class Tally {
     faults.merge(fault, 1L, Long::sum);
   }
 
-  void count(String path) {
-    paths.merge(path, 1L, Long::sum);
+  void count(Event event) {
+    paths.merge(path(event), 1L, Long::sum);
   }
 
   void countInvocation() {
@@ -46,5 +57,22 @@ public final class Tally {
   /** By event type; escalations by concern, and stops by their evidence. */
   public Map<String, Long> paths() {
     return new TreeMap<>(paths);
+  }
+
+  private static String path(Event event) {
+    String type = Text.of(event.type());
+    return switch (event.type()) {
+      case ESCALATED -> type + ": " + event.details().get("concern");
+      case LAUNCHING -> type + (event.reason().contains("resuming") ? ": resume" : ": new name");
+      case ACCEPTED -> type + (event.reason().contains("takes over") ? ": adoption" : "");
+      case DELETED -> type + (event.reason().contains("leaves its job") ? ": job kept" : "");
+      case STOPPING ->
+          EVIDENCE.stream()
+              .filter(event.reason()::contains)
+              .findFirst()
+              .map(evidence -> type + ": " + evidence)
+              .orElse(type);
+      default -> type;
+    };
   }
 }

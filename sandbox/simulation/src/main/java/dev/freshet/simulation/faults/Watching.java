@@ -2,6 +2,7 @@ package dev.freshet.simulation.faults;
 
 import com.google.common.reflect.Reflection;
 import dev.freshet.cloud.Cloud;
+import dev.freshet.cloud.CloudException;
 import dev.freshet.cloud.JobRef;
 import dev.freshet.cloud.Jobs;
 import dev.freshet.cloud.LaunchRequest;
@@ -15,6 +16,7 @@ import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Shows the referee what the operator sends to Dataflow, and each event as it is saved. */
 final class Watching implements Wiring {
@@ -52,12 +54,16 @@ final class Watching implements Wiring {
                             (JobRef) arguments[0],
                             (Bounds) arguments[1],
                             run.invocations().began());
-                case "drain", "cancel" -> run.referee().stopping((JobRef) arguments[0]);
+                case "drain", "cancel" ->
+                    run.referee().stopping((JobRef) arguments[0], run.invocations().began());
                 default -> {}
               }
               try {
                 return method.invoke(real.jobs(), arguments);
               } catch (InvocationTargetException e) {
+                if (method.getName().equals("launch") && isRefusal(e.getCause())) {
+                  run.referee().launchRefused((LaunchRequest) arguments[1]);
+                }
                 throw Objects.requireNonNull(e.getCause());
               }
             });
@@ -77,6 +83,13 @@ final class Watching implements Wiring {
   @Override
   public boolean encodesRecords() {
     return encodes;
+  }
+
+  /** A name that is taken says nothing about the version that was launched. */
+  private static boolean isRefusal(@Nullable Throwable failure) {
+    return failure instanceof CloudException refusal
+        && !refusal.isPassing()
+        && refusal.status() != CloudException.Status.ALREADY_EXISTS;
   }
 
   /** Hears of every write to a pipeline's row. Only its events are looked at. */

@@ -14,7 +14,6 @@ import dev.freshet.sandbox.jobs.memory.SinkState;
 import dev.freshet.spec.SourceParameters;
 import dev.freshet.time.Times;
 import java.time.Duration;
-import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Arrays;
 import java.util.EnumMap;
@@ -42,7 +41,6 @@ final class Weather {
   private final Map<Fault, Spell> spells = new EnumMap<>(Fault.class);
   private final Set<String> brokenJobs = new HashSet<>();
   private final Set<String> doubledNames = new HashSet<>();
-  private Instant sinkLastDown = Instant.MIN;
   private int step;
 
   Weather(Dice dice, InMemoryCloud cloud, InstantSource clock) {
@@ -82,11 +80,8 @@ final class Weather {
     }
     cloud.bigtable().settings().setWatermarkLag(Duration.ofMinutes(2));
     jobs.setSinkHold(Duration.ofSeconds(dice.between(1, 240)));
-    jobs.failLaunchWhen(
-        parameters ->
-            Variant.FAILS_TO_LAUNCH.equals(parameters.get(SourceParameters.IGNORE_FAMILIES)));
-    jobs.breakSinkWhen(
-        parameters -> Variant.SINK_THROWS.equals(parameters.get(SourceParameters.IGNORE_FAMILIES)));
+    jobs.failLaunchWhen(parameters -> Build.filterIn(parameters).equals(Build.FAILS_TO_LAUNCH));
+    jobs.breakSinkWhen(parameters -> Build.filterIn(parameters).equals(Build.SINK_THROWS));
   }
 
   void change() {
@@ -163,8 +158,8 @@ final class Weather {
         && doubledNames.contains(job.request().parameters().get(SourceParameters.NAME));
   }
 
-  boolean sinkWasDownSince(Instant time) {
-    return is(Fault.SINK_DOWN) || !sinkLastDown.isBefore(time);
+  boolean isFair() {
+    return spells.isEmpty();
   }
 
   private void changeStream(Subject subject) {
@@ -218,9 +213,6 @@ final class Weather {
   }
 
   private void endSpells(int dueBy) {
-    if (is(Fault.SINK_DOWN)) {
-      sinkLastDown = clock.instant();
-    }
     spells
         .entrySet()
         .removeIf(

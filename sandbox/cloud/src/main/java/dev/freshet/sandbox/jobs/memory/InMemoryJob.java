@@ -42,6 +42,7 @@ public final class InMemoryJob implements Execution {
   private long changesRead;
   private boolean readerBroken;
   private boolean doubling;
+  private boolean sinkHasThrown;
   private boolean checkpointing = true;
 
   InMemoryJob(JobLaunch launch, Bigtable bigtable, JobSettings settings, Ledger ledger) {
@@ -74,6 +75,16 @@ public final class InMemoryJob implements Execution {
   /** Ground truth: what the job reads, while it is RUNNING. */
   public Optional<SourceParameters> readingAs() {
     return timeline.read(() -> running.filter(connector -> !hasEnded()).map(Connector::source));
+  }
+
+  /** Ground truth: whether it got past its launch and opened the stream. */
+  public boolean hasRead() {
+    return timeline.read(() -> running.isPresent());
+  }
+
+  /** Ground truth: whether its workers have ever logged an error of the sink's. */
+  public boolean sinkHasThrown() {
+    return timeline.read(() -> sinkHasThrown);
   }
 
   /** From now on this job's readers throw, though Bigtable would serve them. */
@@ -285,6 +296,7 @@ public final class InMemoryJob implements Execution {
         .forEach(failure -> errors.add(new WorkerError(time, failure.stackTrace())));
     if (blockedSince.isPresent()) {
       errors.add(new WorkerError(time, StackTraces.SINK));
+      sinkHasThrown = true;
     }
   }
 

@@ -1,7 +1,5 @@
 package dev.freshet.sandbox.jobs.memory;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.freshet.sandbox.bigtable.Bigtable;
 import dev.freshet.sandbox.dataflow.Execution;
 import dev.freshet.sandbox.dataflow.JobLaunch;
@@ -10,6 +8,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NoSuchElementException;
+import java.util.Optional;
 import java.util.TreeMap;
 
 /**
@@ -81,9 +81,12 @@ public final class InMemoryJobs implements JobRunner {
 
   /** A streaming job that was started here, ended or not. */
   public InMemoryJob job(String jobId) {
-    return bigtable
-        .timeline()
-        .read(() -> requireNonNull(jobs.get(jobId), () -> "No job " + jobId + " was started"));
+    return find(jobId)
+        .orElseThrow(() -> new NoSuchElementException("No job " + jobId + " was started"));
+  }
+
+  public Optional<InMemoryJob> find(String jobId) {
+    return bigtable.timeline().read(() -> Optional.ofNullable(jobs.get(jobId)));
   }
 
   /**

@@ -1,0 +1,81 @@
+package dev.freshet.simulation.faults;
+
+import com.google.common.collect.Comparators;
+import dev.freshet.sandbox.dataflow.JobFacts;
+import dev.freshet.simulation.faults.Violation.Invariant;
+import dev.freshet.spec.SourceParameters;
+import dev.freshet.state.Event;
+import dev.freshet.state.EventType;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Each request gets one answer, and an accepted one changes what the pipeline is owed. */
+record Answers(Truth truth) {
+  private static final Duration HOLD_TIME = Duration.ofMinutes(5);
+
+  void check(Subject subject, String requestId, Event answer) {
+    Sent sent =
+        subject.requests.stream()
+            .filter(request -> request.message.id().equals(requestId))
+            .findFirst()
+            .orElseThrow();
+    // Two deliveries that both find no pipeline share no row to agree through, so either may speak.
+    if (sent.answer.filter(first -> first.sequence() > 0 && answer.sequence() > 0).isPresent()) {
+      throw new Violation(
+          Invariant.ONCE, subject.name, "request " + requestId + " was answered twice");
+    }
+    if (sent.action.equals("invalid") && answer.type() != EventType.REJECTED) {
+      throw new Violation(
+          Invariant.GOOD_JOB_STAYS,
+          subject.name,
+          "the invalid request " + requestId + " was not rejected");
+    }
+    if (sent.answer.isEmpty() || answer.sequence() > 0) {
+      sent.answer = Optional.of(answer);
+      sent.answeredAt = truth.now();
+    }
+    if (answer.type() == EventType.ACCEPTED) {
+      takeEffect(subject, sent, answer);
+    }
+  }
+
+  private void takeEffect(Subject subject, Sent sent, Event answer) {
+    switch (sent.action) {
+      case "deploy" -> {
+        if ("create".equals(answer.details().get("path"))) {
+          subject.beginLife(sent.message.publishTime());
+        } else {
+          subject.custody.callOff();
+        }
+      }
+      case "adopt" -> {
+        JobFacts job = truth.job(sent.adoptee.orElseThrow());
+        subject.beginLife(owedFrom(subject, job));
+        subject.custody.adopt(subject.launchOf(job));
+      }
+      case "delete" -> subject.custody.callOff();
+      case "keep-job" -> subject.custody.keep(truth.now());
+      case "rollback" -> subject.versions.rollBack();
+      default -> {}
+    }
+    sent.variant.ifPresent(variant -> subject.versions.accept(variant, truth.active(subject)));
+  }
+
+  /**
+   * An adopted job's checkpoint less the hold time. What the job had already passed over before the
+   * adoption, at its start or while the stream was off, is not Freshet's to deliver.
+   */
+  private static Instant owedFrom(Subject subject, JobFacts job) {
+    Instant start = Instant.parse(job.request().parameters().get(SourceParameters.START));
+    Instant checkpoint = Truth.watermark(job).orElse(start);
+    return Stream.of(
+            start,
+            checkpoint.minus(HOLD_TIME),
+            Comparators.min(subject.lastInterruption, checkpoint))
+        .max(Comparator.naturalOrder())
+        .orElseThrow();
+  }
+}

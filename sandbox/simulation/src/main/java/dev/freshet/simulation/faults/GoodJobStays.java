@@ -1,0 +1,98 @@
+package dev.freshet.simulation.faults;
+
+import dev.freshet.sandbox.dataflow.JobFacts;
+import dev.freshet.sandbox.dataflow.JobState;
+import dev.freshet.simulation.faults.Violation.Invariant;
+import dev.freshet.state.EventType;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Every drain and cancel needs a request or a real fault behind it. */
+record GoodJobStays(Truth truth) {
+  private static final Set<String> STOPPING_ACTIONS =
+      Set.of("suspend", "delete", "restart", "rollback");
+
+  /** Far more than an observer needs: the sink's hold time, and the delay of its metrics. */
+  private static final int HEALTHY_TICKS_END_A_TRIAL = 20;
+
+  void checkStop(Subject subject, JobFacts job, Instant began) {
+    if (job.state().isTerminal()
+        || job.state() == JobState.DRAINING
+        || job.state() == JobState.CANCELLING
+        || job.request().validatesGraph()
+        || isStray(subject, job)) {
+      return;
+    }
+    Launch launch = subject.launchOf(job);
+    if (subject.custody.isOffLimits(launch, began)) {
+      throw new Violation(
+          Invariant.GOOD_JOB_STAYS,
+          subject.name,
+          "job " + job.id() + " was stopped, though it is a person's");
+    }
+    if (!wasAskedToStop(subject, launch) && !isFaulty(subject, job)) {
+      throw new Violation(
+          Invariant.GOOD_JOB_STAYS,
+          subject.name,
+          "job " + job.id() + " was stopped, though nobody asked and nothing was wrong with it");
+    }
+  }
+
+  /** A trial ends with a stretch of health, whether or not the operator says so. */
+  void afterStep(Subject subject, List<JobFacts> active, boolean operatorCouldLook) {
+    for (JobFacts job : active) {
+      Launch launch = subject.launchOf(job);
+      if (launch.proven || subject.custody.isPersons(launch)) {
+        continue;
+      }
+      if (active.size() > 1 || !truth.isPlainlyHealthy(subject, job)) {
+        launch.healthyTicks = 0;
+      } else if (operatorCouldLook && ++launch.healthyTicks == HEALTHY_TICKS_END_A_TRIAL) {
+        subject.versions.prove(launch);
+      }
+    }
+  }
+
+  private static boolean wasAskedToStop(Subject subject, Launch launch) {
+    return subject.requests.stream()
+        .anyMatch(
+            sent ->
+                sent.was(EventType.ACCEPTED)
+                    && !sent.answeredAt.isBefore(launch.decidedAt)
+                    && (STOPPING_ACTIONS.contains(sent.action)
+                        || sent.variant
+                            .filter(spec -> !spec.build().equals(launch.build))
+                            .isPresent()));
+  }
+
+  /** No restart cures a sink, so its errors count only against a version on trial. */
+  private boolean isFaulty(Subject subject, JobFacts job) {
+    return truth.needsRestart(subject, job)
+        || (subject.launchOf(job).onTrial && truth.sinkThrew(job));
+  }
+
+  /** A launch that outlasted its lease, or a replacement for a job that has had to go. */
+  private boolean isStray(Subject subject, JobFacts job) {
+    Launch launch = subject.launchOf(job);
+    Optional<JobFacts> predecessor = truth.predecessor(job);
+    if (predecessor.filter(old -> subject.launchOf(old) == launch).isPresent()) {
+      return isStray(subject, predecessor.get())
+          || (!job.started() && isLost(subject, predecessor.get(), job));
+    }
+    if (launch.sized) {
+      return false;
+    }
+    return truth.landedLate(job, launch)
+        || (launch.replaces
+            && (wasAskedToStop(subject, launch)
+                || predecessor.map(old -> isLost(subject, old, job)).orElse(true)));
+  }
+
+  private boolean isLost(Subject subject, JobFacts old, JobFacts replacement) {
+    return subject.stoppedByHand.contains(old.id())
+        || isFaulty(subject, old)
+        || (old.state() != JobState.RUNNING && !truth.tookOver(replacement, old));
+  }
+}

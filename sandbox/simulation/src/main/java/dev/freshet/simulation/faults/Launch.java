@@ -1,0 +1,52 @@
+package dev.freshet.simulation.faults;
+
+import dev.freshet.sandbox.dataflow.JobFacts;
+import dev.freshet.spec.SourceParameters;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Objects;
+
+/**
+ * A streaming launch that was sent to Dataflow, and what became of it. A replacement made in the
+ * console copies the labels of the job that it replaces, so it belongs to that job's launch.
+ */
+final class Launch {
+  private static final String OPERATION = "freshet-operation";
+
+  final Build build;
+  final boolean replaces;
+
+  /** When the invocation that sent it began. */
+  final Instant decidedAt;
+
+  /** Whether Dataflow itself turned the call down. */
+  boolean refused;
+
+  /** Whether Freshet has set bounds on a job of it, and so has taken that job for its own. */
+  boolean sized;
+
+  /** Whether it brought a new version that has yet to show that it is good. */
+  boolean onTrial;
+
+  /** Whether a person rolled back while it ran, after which its health counts for nothing. */
+  boolean overruled;
+
+  boolean proven;
+  int healthyTicks;
+
+  Launch(Build build, boolean replaces, Instant decidedAt) {
+    this.build = build;
+    this.replaces = replaces;
+    this.decidedAt = decidedAt;
+  }
+
+  /** A person's own launch has no labels, but a change-stream name that no other has. */
+  static String key(Map<String, String> labels, Map<String, String> parameters) {
+    return Objects.requireNonNull(
+        labels.getOrDefault(OPERATION, parameters.get(SourceParameters.NAME)));
+  }
+
+  static String key(JobFacts job) {
+    return key(job.request().environment().labels(), job.request().parameters());
+  }
+}

@@ -1,0 +1,55 @@
+package dev.freshet.simulation.faults;
+
+import dev.freshet.simulation.faults.Violation.Invariant;
+import dev.freshet.state.Event;
+import dev.freshet.state.EventType;
+import dev.freshet.time.Times;
+import java.time.Duration;
+import java.time.Instant;
+
+/** A gap needs a position that Bigtable refuses, and ends within the margin of what it serves. */
+final class LeastGap {
+  private static final Duration MARGIN = Duration.ofMinutes(30);
+  private static final Duration LONGEST_MARGIN = Duration.ofHours(4);
+
+  private LeastGap() {}
+
+  static void check(Subject subject, Event gap) {
+    if (wasAskedFor(subject, gap) || subject.stream.retention().isEmpty()) {
+      return;
+    }
+    Instant edge = subject.stream.oldestReadable();
+    if (!time(gap, "position").isBefore(edge)) {
+      throw new Violation(
+          Invariant.LEAST_GAP,
+          subject.name,
+          "a gap was declared although Bigtable serves from " + edge);
+    }
+    int gapsInARow = 0;
+    for (Event event : subject.events) {
+      gapsInARow =
+          event.type() == EventType.HEALTHY || event.type() == EventType.REPLACED
+              ? 0
+              : gapsInARow + (event.type() == EventType.GAP ? 1 : 0);
+    }
+    if (time(gap, "to").isAfter(edge.plus(Times.backoff(MARGIN, gapsInARow, LONGEST_MARGIN)))) {
+      throw new Violation(
+          Invariant.LEAST_GAP, subject.name, "the gap gives up more than the margin after " + edge);
+    }
+  }
+
+  static Instant time(Event gap, String detail) {
+    return Instant.parse(String.valueOf(gap.details().get(detail)));
+  }
+
+  /** A person may skip to any time that they name. */
+  private static boolean wasAskedFor(Subject subject, Event gap) {
+    Instant to = time(gap, "to");
+    return subject.requests.stream()
+        .anyMatch(
+            sent ->
+                sent.was(EventType.ACCEPTED)
+                    && sent.action.equals("restart")
+                    && sent.message.data().toStringUtf8().contains(to.toString()));
+  }
+}

@@ -1,0 +1,42 @@
+package dev.freshet.simulation.faults;
+
+import dev.freshet.cloud.LaunchRequest;
+import dev.freshet.sandbox.dataflow.JobFacts;
+import dev.freshet.sandbox.dataflow.JobState;
+import dev.freshet.simulation.faults.Violation.Invariant;
+import dev.freshet.spec.SourceParameters;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** No change-stream name is started twice, and a pipeline has at most one job reading. */
+final class OneReader {
+  private static final int TICKS_TO_MEND = 3;
+
+  private final Set<String> streamNames = new HashSet<>();
+
+  void checkLaunch(Subject subject, LaunchRequest request) {
+    if ("false".equals(request.parameters().get(SourceParameters.RESUME))
+        && !streamNames.add(request.parameters().get(SourceParameters.NAME))) {
+      throw new Violation(
+          Invariant.ONE_READER, subject.name, "a change-stream name was started twice");
+    }
+  }
+
+  /** A late call may leave two readers, for three ticks that can act. */
+  void afterStep(Subject subject, List<JobFacts> active, boolean operatorCouldAct) {
+    if (active.stream().filter(job -> job.state() == JobState.RUNNING).count() < 2) {
+      subject.ticksWithTwoReaders = 0;
+      return;
+    }
+    boolean mayBeFrozen =
+        subject
+            .newest("freeze", "unfreeze", "delete", "keep-job")
+            .filter(sent -> sent.action.equals("freeze"))
+            .isPresent();
+    subject.ticksWithTwoReaders += operatorCouldAct && !mayBeFrozen ? 1 : 0;
+    if (!subject.hadLateCall || subject.ticksWithTwoReaders > TICKS_TO_MEND) {
+      throw new Violation(Invariant.ONE_READER, subject.name, "two jobs are reading");
+    }
+  }
+}
