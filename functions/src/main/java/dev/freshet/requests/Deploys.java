@@ -155,8 +155,14 @@ final class Deploys {
             adopted(existing, spec, job, checkpoint, now));
     return Verdict.accepted(
         record.with(record.feed().withReleased(Optional.empty(), Optional.empty())),
-        "Freshet takes over job %s, which reads under the name %s and is at %s"
-            .formatted(job.ref().id(), adoptee.streamName(), checkpoint));
+        "Freshet takes over job %s, which reads under the name %s and is at %s%s"
+            .formatted(
+                job.ref().id(),
+                adoptee.streamName(),
+                checkpoint,
+                record.wishes().isSuspended()
+                    ? "; the pipeline is suspended, so the job is drained"
+                    : ""));
   }
 
   private Phase.Active adopted(

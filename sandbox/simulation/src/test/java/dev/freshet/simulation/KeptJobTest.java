@@ -2,6 +2,7 @@ package dev.freshet.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.freshet.cloud.CloudException;
 import dev.freshet.input.Json;
 import dev.freshet.sandbox.DemoProject;
 import dev.freshet.sandbox.dataflow.JobFacts;
@@ -57,6 +58,14 @@ class KeptJobTest extends Scenario {
     run(minutes(20));
 
     assertThat(status().attention()).singleElement().asString().contains(launched().get(1).id());
+  }
+
+  @Test
+  void anAdoptionSaysThatASuspensionStillStands() {
+    keepJob();
+    control("suspend");
+
+    assertThat(adopt(first).reason()).contains("is suspended, so the job is drained");
   }
 
   @Test
@@ -118,23 +127,23 @@ class KeptJobTest extends Scenario {
   }
 
   @Test
-  void aStrayIsCancelledEvenIfNoTickRanForHoursAfterTheDeletion() {
+  void aStrayIsCancelledEvenIfNoPassCouldLookForHoursAfterTheDeletion() {
     String stray = landLaunchAfterDeletion();
     run(hours(3));
-    sim.services().scheduler().resume();
+    sim.wire().clear();
     run(minutes(10));
 
     assertThat(job(stray).state()).isEqualTo(JobState.CANCELLED);
   }
 
-  /** Leaves the stray running, and the ticks paused. */
+  /** Leaves the stray running, and Freshet unable to list jobs. */
   private String landLaunchAfterDeletion() {
     Supplier<Object> launch =
         delay("launch", () -> dataflow.fail(DemoProject.LOCATION, first, "Workflow failed"));
     control("delete");
     runUntil(EventType.DELETED);
     run(minutes(2));
-    sim.services().scheduler().pause();
+    failAll("listJobs", CloudException.Status.UNAVAILABLE);
     var unused = launch.get();
     run(minutes(10));
     return launched().get(1).id();

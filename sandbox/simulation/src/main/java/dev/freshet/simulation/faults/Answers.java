@@ -55,6 +55,7 @@ record Answers(Truth truth) {
         JobFacts job = truth.job(sent.adoptee.orElseThrow());
         subject.beginLife(owedFrom(subject, job));
         subject.custody.adopt(subject.launchOf(job));
+        subject.launchOf(job).adoptedSuspended = !subject.shouldRun();
       }
       case "delete" -> subject.custody.callOff();
       case "keep-job" -> subject.custody.keep(truth.now());

@@ -56,15 +56,16 @@ record GoodJobStays(Truth truth) {
   }
 
   private static boolean wasAskedToStop(Subject subject, Launch launch) {
-    return subject.requests.stream()
-        .anyMatch(
-            sent ->
-                sent.was(EventType.ACCEPTED)
-                    && !sent.answeredAt.isBefore(launch.decidedAt)
-                    && (STOPPING_ACTIONS.contains(sent.action)
-                        || sent.variant
-                            .filter(spec -> !spec.build().equals(launch.build))
-                            .isPresent()));
+    return launch.adoptedSuspended
+        || subject.requests.stream()
+            .anyMatch(
+                sent ->
+                    sent.was(EventType.ACCEPTED)
+                        && !sent.answeredAt.isBefore(launch.decidedAt)
+                        && (STOPPING_ACTIONS.contains(sent.action)
+                            || sent.variant
+                                .filter(spec -> !spec.build().equals(launch.build))
+                                .isPresent()));
   }
 
   /** No restart cures a sink, so its errors count only against a version on trial. */

@@ -31,6 +31,9 @@ final class Launch {
   /** Whether a person rolled back while it ran, after which its health counts for nothing. */
   boolean overruled;
 
+  /** Whether it was adopted into a pipeline that people had asked to suspend. */
+  boolean adoptedSuspended;
+
   boolean proven;
   int healthyTicks;
 

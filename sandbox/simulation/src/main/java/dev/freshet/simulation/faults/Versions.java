@@ -23,7 +23,11 @@ final class Versions {
     /** Since when an automatic rollback can no longer lead to it. */
     Instant displacedAt = Instant.MAX;
 
-    Version(Variant variant, Instant acceptedAt) {
+    /** Whether it changed the old job in flight while a replacement was taking over from that. */
+    final boolean overtaken;
+
+    Version(Variant variant, Instant acceptedAt, boolean overtaken) {
+      this.overtaken = overtaken;
       this.variant = variant;
       this.acceptedAt = acceptedAt;
     }
@@ -77,7 +81,7 @@ final class Versions {
       Version last = newest().version();
       displace(version -> version == last && last.is(build));
     }
-    Version version = new Version(variant, truth.now());
+    Version version = new Version(variant, truth.now(), isBeingReplaced(build));
     versions.add(version);
     orders.add(new Order(version, false, truth.now()));
   }
@@ -133,7 +137,9 @@ final class Versions {
       }
       if (mayBeUndone(order)
           && (order.rollsBack() || hasRun(build))
-          && versions.subList(0, versions.indexOf(order.version())).stream()
+          && versions
+              .subList(0, versions.indexOf(order.version()) + (order.version().overtaken ? 1 : 0))
+              .stream()
               .anyMatch(
                   older ->
                       older.is(build)
@@ -167,6 +173,13 @@ final class Versions {
         || truth
             .jobs(subject)
             .anyMatch(job -> triesIt.test(subject.launchOf(job)) && truth.discreditsVersion(job));
+  }
+
+  private boolean isBeingReplaced(Build build) {
+    return subject.launches.values().stream()
+        .reduce((earlier, later) -> later)
+        .filter(last -> last.replaces && !last.sized && !last.build.equals(build))
+        .isPresent();
   }
 
   private boolean hasRun(Build build) {
