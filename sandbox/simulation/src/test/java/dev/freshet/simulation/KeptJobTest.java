@@ -54,8 +54,11 @@ class KeptJobTest extends Scenario {
   void theAdviceAboutAJobInTheWayFollowsItsReplacement() {
     keepJob();
     deploy();
+    failAll("listJobs", CloudException.Status.UNAVAILABLE);
     dataflow.launch(DemoProject.LOCATION, job(first).request().replacing(Map.of()));
     run(minutes(20));
+    sim.wire().clear();
+    run(minutes(2));
 
     assertThat(status().attention()).singleElement().asString().contains(launched().get(1).id());
   }
