@@ -13,6 +13,8 @@ import dev.freshet.state.Attempt;
 import dev.freshet.state.Phase;
 import dev.freshet.state.PipelineRecord;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +26,11 @@ import java.util.Optional;
 final class JobFinder {
   /** How far Dataflow's clock and a function's may differ, with room to spare. */
   private static final Duration SKEW = Duration.ofMinutes(15);
+
+  /** A person's replacement copies a job's labels, and counts only once it has taken over. */
+  private static final Comparator<JobSummary> OLDEST_UNFINISHED_FIRST =
+      Comparator.comparing(
+          summary -> summary.state().hasEnded() ? Instant.MAX : summary.createdAt());
 
   private final Jobs jobs;
   private final Labels labels;
@@ -58,6 +65,7 @@ final class JobFinder {
                         summary ->
                             !summary.state().hasEnded()
                                 || summary.createdAt().isAfter(attempt.savedAt().minus(SKEW)))
+                    .sorted(OLDEST_UNFINISHED_FIRST)
                     .map(this::details)
                     .filter(
                         job ->

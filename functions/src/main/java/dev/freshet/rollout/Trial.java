@@ -23,6 +23,11 @@ public final class Trial {
 
   /** Makes a version the applied one, as its job is about to take over. */
   public static Feed begin(Feed feed, Version next) {
+    // The last good version has nothing to prove, and no better one to fall back on.
+    if (feed.isOnTrial()
+        && !Change.between(feed.upgrade().orElseThrow().from(), next).needsNewJob()) {
+      return ended(feed).with(next);
+    }
     // An unproven version is no place to go back to, and nor is one that never read anything.
     if (!Change.between(feed.applied(), next).needsNewJob()
         || feed.isOnTrial()
@@ -57,7 +62,7 @@ public final class Trial {
         "%s, so the change to %s is good."
             .formatted(healthy, Change.between(upgrade.from(), feed.applied()).cause());
     return record
-        .with(feed.withUpgrade(Optional.of(new Upgrade(upgrade.from(), upgrade.saved(), true))))
+        .with(ended(feed))
         .announce(News.of(EventType.REPLACED, reason).with("jobId", job.jobId()), now);
   }
 
@@ -93,5 +98,10 @@ public final class Trial {
             wishes.restarting(
                 Optional.of(new Restart(Cause.ROLLBACK, Optional.of(upgrade.saved())))))
         .with(feed.with(upgrade.from()).withUpgrade(Optional.empty()));
+  }
+
+  private static Feed ended(Feed feed) {
+    return feed.withUpgrade(
+        feed.upgrade().map(last -> new Upgrade(last.from(), last.saved(), true)));
   }
 }

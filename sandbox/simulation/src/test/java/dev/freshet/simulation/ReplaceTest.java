@@ -77,6 +77,19 @@ class ReplaceTest extends Scenario {
   }
 
   @Test
+  void theLastGoodVersionIsNotOnTrialAfterAReplacementThatWasCalledOffTooLate() {
+    deploy(CHANGE);
+    runUntil(() -> launched().size() == 3);
+    control("rollback");
+    runUntil(EventType.LAUNCHING);
+    String good = jobId();
+    jobs.setSink(SinkState.BLOCKING);
+    run(hours(1));
+
+    assertSameJobStillRuns(good);
+  }
+
+  @Test
   void renamedAndRemovedStepsNeedTheSpecsMappings() {
     jobs.setSteps(launch -> Set.of("Read", "Count/Scan/Parse"));
     deploy(CHANGE);

@@ -13,8 +13,10 @@ import dev.freshet.sandbox.dataflow.Quirk;
 import dev.freshet.sandbox.jobs.memory.SinkState;
 import dev.freshet.state.EventType;
 import java.time.Instant;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -220,5 +222,20 @@ class RestartTest extends Scenario {
     assertThat(launched())
         .extracting(JobFacts::state)
         .startsWith(JobState.DRAINED, JobState.DRAINED, JobState.DRAINED);
+  }
+
+  @Test
+  void aLaunchWhoseReplyWasLostIsNotConfusedWithAPersonsReplacementOfIt() {
+    Supplier<Object> launch =
+        delay("launch", () -> dataflow.fail(DemoProject.LOCATION, first, "Workflow failed"));
+    failAll("listJobs", CloudException.Status.UNAVAILABLE);
+    String launched = (String) launch.get();
+    runUntil(() -> job(launched).state() == JobState.RUNNING);
+    dataflow.faults().refuseNextReplacement("A coder has changed");
+    dataflow.launch(DemoProject.LOCATION, job(launched).request().replacing(Map.of()));
+    sim.wire().clear();
+    run(minutes(30));
+
+    assertSameJobStillRuns(launched);
   }
 }
