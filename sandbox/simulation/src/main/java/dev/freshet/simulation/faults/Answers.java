@@ -55,7 +55,7 @@ record Answers(Truth truth) {
         JobFacts job = truth.job(sent.adoptee.orElseThrow());
         subject.beginLife(owedFrom(subject, job));
         subject.custody.adopt(subject.launchOf(job));
-        subject.launchOf(job).adoptedSuspended = !subject.shouldRun();
+        subject.launchOf(job).adoptedSuspended = !subject.shouldRun() || isSuspendedByHand(subject);
       }
       case "delete" -> subject.custody.callOff();
       case "keep-job" -> subject.custody.keep(truth.now());
@@ -63,6 +63,17 @@ record Answers(Truth truth) {
       default -> {}
     }
     sent.variant.ifPresent(variant -> subject.versions.accept(variant, truth.active(subject)));
+  }
+
+  /** A stop in the console takes its place in the order of requests, as a suspension. */
+  private boolean isSuspendedByHand(Subject subject) {
+    Instant lifted =
+        subject
+            .newest("resume", "delete", "keep-job")
+            .map(sent -> sent.message.publishTime())
+            .orElse(Instant.MIN);
+    return subject.stoppedByHand.stream()
+        .anyMatch(id -> !truth.job(id).stateTime().isBefore(lifted));
   }
 
   /**
