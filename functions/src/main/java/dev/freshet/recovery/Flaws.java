@@ -42,9 +42,11 @@ public final class Flaws {
 
   /** Makes a call or three, and throws if Bigtable gives no clear answer. */
   public static boolean stayedOn(Probe probe, Phase.Active job, boolean seemsOff) {
+    Instant unbrokenAt = job.health().unbrokenAt();
+    // A replacement starts after its predecessor's last check, and answers for the time between.
+    Instant earliest = Comparators.min(job.origin().start(), unbrokenAt);
     Instant lastCheck =
-        Comparators.max(job.health().unbrokenAt().minus(probe.slack()), job.origin().start())
-            .truncatedTo(ChronoUnit.MILLIS);
+        Comparators.max(unbrokenAt.minus(probe.slack()), earliest).truncatedTo(ChronoUnit.MILLIS);
     if (probe.mayHaveExpired(lastCheck)) {
       return !seemsOff || !(probe.ask(probe.recent()) instanceof Answer.Unreadable);
     }

@@ -3,6 +3,7 @@ package dev.freshet.simulation;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.protobuf.ByteString;
+import dev.freshet.cloud.CloudException;
 import dev.freshet.sandbox.DemoProject;
 import dev.freshet.sandbox.dataflow.JobFacts;
 import dev.freshet.sandbox.dataflow.JobState;
@@ -12,6 +13,7 @@ import dev.freshet.sandbox.jobs.memory.SinkState;
 import dev.freshet.spec.Bounds;
 import dev.freshet.spec.SourceParameters;
 import dev.freshet.state.EventType;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -87,6 +89,25 @@ class ReplaceTest extends Scenario {
     run(hours(1));
 
     assertSameJobStillRuns(good);
+  }
+
+  @Test
+  void anInterruptionJustBeforeAReplacementIsAnnouncedAsAGap() {
+    bigtable.settings().setTokensSurviveDisabling(true);
+    failAll("getJob", CloudException.Status.UNAVAILABLE);
+    stream.disable();
+    sim.clock().advance(minutes(1));
+    write(1);
+    sim.clock().advance(minutes(1));
+    stream.enable(Duration.ofDays(1));
+    run(minutes(5));
+    dataflow.launch(DemoProject.LOCATION, job(first).request().replacing(Map.of()));
+    runUntil(() -> job(first).state() == JobState.UPDATED);
+    sim.wire().clear();
+    runUntil(EventType.GAP);
+    runUntil(EventType.HEALTHY);
+
+    assertLossesLieInAnnouncedGaps();
   }
 
   @Test
