@@ -39,20 +39,32 @@
       <scope>provided</scope>
     </dependency>
     <dependency>
-      <groupId>com.google.cloud</groupId>
-      <artifactId>google-cloud-bigtable</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>com.google.cloud</groupId>
-      <artifactId>google-cloud-monitoring</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>com.google.cloud</groupId>
-      <artifactId>google-cloud-pubsub</artifactId>
+      <groupId>com.google.api.grpc</groupId>
+      <artifactId>grpc-google-cloud-bigtable-v2</artifactId>
     </dependency>
     <dependency>
       <groupId>com.google.api.grpc</groupId>
       <artifactId>grpc-google-cloud-bigtable-admin-v2</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.google.api.grpc</groupId>
+      <artifactId>grpc-google-cloud-monitoring-v3</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.google.api.grpc</groupId>
+      <artifactId>grpc-google-cloud-pubsub-v1</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.google.protobuf</groupId>
+      <artifactId>protobuf-java-util</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.grpc</groupId>
+      <artifactId>grpc-auth</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.google.auth</groupId>
+      <artifactId>google-auth-library-oauth2-http</artifactId>
     </dependency>
     <!-- gRPC picks Netty where there is one, as in the freshet command. The bundle has only this. -->
     <dependency>
@@ -76,21 +88,18 @@
       <version>v1-rev20260204-2.0.0</version>
     </dependency>
     <dependency>
+      <groupId>com.google.code.gson</groupId>
+      <artifactId>gson</artifactId>
+    </dependency>
+    <!-- For what users send: it tells the line of each value, and reads base64 as a stream. -->
+    <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-databind</artifactId>
+      <artifactId>jackson-core</artifactId>
     </dependency>
     <dependency>
       <groupId>org.yaml</groupId>
       <artifactId>snakeyaml</artifactId>
       <version>2.5</version>
-    </dependency>
-    <dependency>
-      <groupId>com.fasterxml.jackson.datatype</groupId>
-      <artifactId>jackson-datatype-jdk8</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>com.fasterxml.jackson.datatype</groupId>
-      <artifactId>jackson-datatype-jsr310</artifactId>
     </dependency>
     <dependency>
       <groupId>org.apache.commons</groupId>
@@ -119,18 +128,6 @@
               <!-- The one jar that all three functions are deployed from. Other modules use the thin jar. -->
               <outputFile>${project.build.directory}/freshet-functions-bundle.jar</outputFile>
               <createDependencyReducedPom>false</createDependencyReducedPom>
-              <!-- A slower transport, and what only DirectPath uses. gRPC would load parts of each at every start. -->
-              <artifactSet>
-                <excludes>
-                  <exclude>io.grpc:grpc-netty-shaded</exclude>
-                  <exclude>io.grpc:grpc-xds</exclude>
-                  <exclude>io.grpc:grpc-googleapis</exclude>
-                  <exclude>io.grpc:grpc-rls</exclude>
-                  <exclude>io.grpc:grpc-grpclb</exclude>
-                  <exclude>io.grpc:grpc-services</exclude>
-                  <exclude>org.conscrypt:*</exclude>
-                </excludes>
-              </artifactSet>
               <transformers>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ApacheNoticeResourceTransformer"/>

@@ -31,8 +31,7 @@ public abstract class Benchmark implements Callable<Integer> {
     Report report = measure();
     Map<String, Object> document = new LinkedHashMap<>(Map.of("results", report.results()));
     document.putAll(report.beside());
-    System.out.println(
-        json ? Json.MAPPER.valueToTree(document).toPrettyString() : describe(report));
+    System.out.println(json ? Json.pretty(document) : describe(report));
     return report.passed() ? 0 : 1;
   }
 
@@ -54,10 +53,7 @@ public abstract class Benchmark implements Callable<Integer> {
         .beside()
         .forEach(
             (key, value) ->
-                text.append("\n\n")
-                    .append(key)
-                    .append(": ")
-                    .append(Json.MAPPER.valueToTree(value).toPrettyString()));
+                text.append("\n\n").append(key).append(": ").append(Json.pretty(value)));
     return text.toString();
   }
 

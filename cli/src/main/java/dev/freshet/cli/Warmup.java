@@ -1,9 +1,8 @@
 package dev.freshet.cli;
 
-import dev.freshet.input.Json;
 import dev.freshet.simulation.DemoDeployment;
 import dev.freshet.spec.Deployment;
-import dev.freshet.state.PipelineRecord;
+import dev.freshet.state.RecordFormat;
 import io.grpc.Server;
 import io.grpc.netty.shaded.io.grpc.netty.NettyServerBuilder;
 import java.io.IOException;
@@ -51,7 +50,7 @@ public final class Warmup {
             List.of("status", "orders"))) {
       Freshet.run(shell, command.toArray(String[]::new));
     }
-    Json.MAPPER.readerFor(PipelineRecord.class);
+    RecordFormat.prepare();
     server.shutdownNow();
   }
 }

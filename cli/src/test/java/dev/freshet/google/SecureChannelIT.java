@@ -65,7 +65,11 @@ class SecureChannelIT {
 
     assertThat(log).content().contains("Read false", "PERMISSION_DENIED: There are no credentials");
     assertThat(headers)
-        .anyMatch(sent -> sent.contains("Bearer made-up") && sent.contains("okhttp"));
+        .anyMatch(
+            sent ->
+                sent.contains("Bearer made-up")
+                    && sent.contains("okhttp")
+                    && sent.contains("table_name=a%2Fb"));
   }
 
   private Path selfSignedKeys() {

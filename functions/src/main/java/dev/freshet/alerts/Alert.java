@@ -1,10 +1,13 @@
 package dev.freshet.alerts;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.gson.JsonElement;
+import com.google.gson.JsonParseException;
 import dev.freshet.input.Json;
 import dev.freshet.spec.Names;
-import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 
 /** All that Freshet takes from an alert. Its values may be minutes old, so they are never read. */
 public sealed interface Alert {
@@ -20,26 +23,26 @@ public sealed interface Alert {
    */
   List<String> JOB_NAME_PLACES =
       List.of(
-          "/incident/resource/labels/job_name",
-          "/data/payload/name",
-          "/payload/name",
-          "/incident/resource_name");
+          "incident/resource/labels/job_name",
+          "data/payload/name",
+          "payload/name",
+          "incident/resource_name");
 
   static Alert parse(byte[] payload) {
     if (payload.length > MAX_BYTES) {
       return new Ignored("it is larger than 512 KiB");
     }
-    JsonNode json;
+    JsonElement json;
     try {
-      json = Json.MAPPER.readTree(payload);
-    } catch (IOException e) {
+      json = Json.parse(new String(payload, UTF_8));
+    } catch (JsonParseException e) {
       return new Ignored("it is not JSON");
     }
-    if (json.path("version").asText().equals("test")) {
+    if (Json.text(json, "version").equals(Optional.of("test"))) {
       return new Ignored("it is a test message from the console");
     }
     return JOB_NAME_PLACES.stream()
-        .map(place -> json.at(place).asText())
+        .flatMap(place -> Json.text(json, place).stream())
         .flatMap(text -> Names.JOB_NAME.parser().apply(text).stream())
         .findFirst()
         .<Alert>map(AboutJob::new)

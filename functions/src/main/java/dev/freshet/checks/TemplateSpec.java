@@ -2,12 +2,13 @@ package dev.freshet.checks;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.hash.Hashing;
+import com.google.gson.JsonArray;
+import com.google.gson.JsonElement;
+import com.google.gson.JsonParseException;
 import dev.freshet.input.Json;
 import dev.freshet.spec.SourceParameters;
 import dev.freshet.state.Version;
-import java.io.IOException;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -15,19 +16,21 @@ import java.util.TreeSet;
 /** A Flex Template's spec file, as it was when it was read. */
 public record TemplateSpec(String text, Version.Template summary, Set<String> parameters) {
   static Optional<TemplateSpec> parse(String text) {
-    JsonNode json;
+    JsonElement json;
     try {
-      json = Json.MAPPER.readTree(text);
-    } catch (IOException e) {
+      json = Json.parse(text);
+    } catch (JsonParseException e) {
       return Optional.empty();
     }
-    if (!json.hasNonNull("image")) {
+    if (Json.text(json, "image").isEmpty()) {
       return Optional.empty();
     }
-    Set<String> parameters =
-        new TreeSet<>(json.at("/metadata/parameters").findValuesAsText("name"));
+    Set<String> parameters = new TreeSet<>();
+    if (Json.at(json, "metadata/parameters") instanceof JsonArray declared) {
+      declared.forEach(parameter -> Json.text(parameter, "name").ifPresent(parameters::add));
+    }
     String digest = Hashing.sha256().hashString(json.toString(), UTF_8).toString().substring(0, 16);
-    Optional<String> sdkVersion = Optional.ofNullable(json.at("/sdkInfo/version").textValue());
+    Optional<String> sdkVersion = Json.text(json, "sdkInfo/version");
     return Optional.of(
         new TemplateSpec(
             text,

@@ -1,11 +1,11 @@
 package dev.freshet.function;
 
+import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.google.protobuf.ByteString;
 import dev.freshet.alerts.Alert;
-import dev.freshet.input.Json;
 import dev.freshet.loop.Message;
 import java.io.CharConversionException;
 import java.io.IOException;
@@ -28,6 +28,8 @@ import java.util.Optional;
 final class Envelope {
   static final int MOST_KEPT = Alert.MAX_BYTES + 1;
 
+  private static final JsonFactory FACTORY = new JsonFactory();
+
   private final JsonParser json;
   private final ByteString.Output data = ByteString.newOutput();
   private final Map<String, String> attributes = new HashMap<>();
@@ -47,7 +49,7 @@ final class Envelope {
    * off is thrown.
    */
   static Optional<Message> message(InputStream body) throws IOException {
-    try (JsonParser json = Json.MAPPER.createParser(body)) {
+    try (JsonParser json = FACTORY.createParser(body)) {
       json.nextToken();
       return new Envelope(json).read();
     } catch (JsonProcessingException

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.base.Suppliers;
 import dev.freshet.google.GaugeWriter;
 import dev.freshet.google.GoogleCloud;
+import dev.freshet.google.Rehearsal;
 import dev.freshet.input.Json;
 import dev.freshet.loop.Log;
 import dev.freshet.loop.Operator;
@@ -30,12 +31,18 @@ final class Host {
    * Most of a cold start is the loading of classes. This does it on other threads, while the
    * invoker starts its server and the first invocation waits for its first replies.
    */
-  static void warmUp() {
+  static void warmUp(Runnable own) {
     inBackground(() -> google().connect());
     inBackground(
         () -> {
+          Rehearsal.rows();
+          Rehearsal.tables();
+          own.run();
+        });
+    inBackground(
+        () -> {
           RecordFormat.prepare();
-          google().clients().prepareRest();
+          Rehearsal.jobs(google().clients());
         });
   }
 

@@ -17,8 +17,9 @@ import java.io.InputStream;
  * function, and for those the invoker refuses to start a class that only takes CloudEvents.
  */
 public abstract class PushFunction implements HttpFunction, CloudEventsFunction {
-  PushFunction() {
-    Host.warmUp();
+  /** The rehearsal is of the calls that only this function is likely to make. */
+  PushFunction(Runnable rehearsal) {
+    Host.warmUp(rehearsal);
   }
 
   /** Returning acknowledges the message, and throwing has it delivered again. */

@@ -1,5 +1,6 @@
 package dev.freshet.function;
 
+import dev.freshet.google.Rehearsal;
 import dev.freshet.loop.Log;
 import java.io.IOException;
 import java.io.InputStream;
@@ -7,6 +8,10 @@ import java.util.Map;
 
 /** Answers the messages on the request topic. */
 public final class RequestFunction extends PushFunction {
+  public RequestFunction() {
+    super(Rehearsal::events);
+  }
+
   @Override
   void receive(InputStream body) throws IOException {
     Envelope.message(body)

@@ -1,5 +1,6 @@
 package dev.freshet.function;
 
+import dev.freshet.google.Rehearsal;
 import dev.freshet.loop.Operator;
 import java.io.InputStream;
 import java.time.Instant;
@@ -8,6 +9,10 @@ import java.util.concurrent.Executors;
 
 /** Looks at every pipeline, once a minute, and reports what it saw to Monitoring. */
 public final class TickFunction extends PushFunction {
+  public TickFunction() {
+    super(Rehearsal::metrics);
+  }
+
   @Override
   void receive(InputStream body) {
     ExecutorService passes = Executors.newFixedThreadPool(Operator.PASSES_AT_ONCE);

@@ -1,24 +1,19 @@
 package dev.freshet.google;
 
-import static com.google.cloud.bigtable.data.v2.models.Filters.FILTERS;
-
-import com.google.cloud.bigtable.data.v2.BigtableDataClient;
-import com.google.cloud.bigtable.data.v2.models.BulkMutation;
-import com.google.cloud.bigtable.data.v2.models.ConditionalRowMutation;
-import com.google.cloud.bigtable.data.v2.models.Filters;
-import com.google.cloud.bigtable.data.v2.models.Mutation;
-import com.google.cloud.bigtable.data.v2.models.Query;
-import com.google.cloud.bigtable.data.v2.models.Row;
-import com.google.cloud.bigtable.data.v2.models.RowMutation;
-import com.google.cloud.bigtable.data.v2.models.TableId;
-import com.google.common.collect.ImmutableList;
+import com.google.bigtable.v2.CheckAndMutateRowRequest;
+import com.google.bigtable.v2.MutateRowsRequest;
+import com.google.bigtable.v2.Mutation;
+import com.google.bigtable.v2.RowSet;
+import com.google.protobuf.ByteString;
 import dev.freshet.input.Json;
 import dev.freshet.spec.Deployment;
+import dev.freshet.spec.TableName;
 import dev.freshet.state.Event;
 import dev.freshet.state.PipelineRecord;
 import dev.freshet.state.RecordFormat;
 import dev.freshet.state.StateStore;
 import dev.freshet.state.UnreadableRecordException;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -40,7 +35,7 @@ import java.util.regex.Pattern;
 final class BigtableStore implements StateStore {
   private static final String STATE = "state";
   private static final String HISTORY = "history";
-  private static final String PIPELINE = "pipeline#";
+  private static final String PIPELINES = "pipeline";
   private static final Pattern REVISION = Pattern.compile("[1-9][0-9]{0,17}");
 
   /**
@@ -48,78 +43,74 @@ final class BigtableStore implements StateStore {
    */
   private static final long ONLY_VERSION = 0;
 
-  private final Clients clients;
-  private final Deployment deployment;
-  private final TableId table;
+  private final BigtableTable table;
 
   BigtableStore(Clients clients, Deployment deployment) {
-    this.clients = clients;
-    this.deployment = deployment;
-    this.table = TableId.of(deployment.state().table());
+    this.table =
+        new BigtableTable(
+            clients,
+            new TableName(
+                deployment.project(), deployment.state().instance(), deployment.state().table()),
+            deployment.state().appProfile());
   }
 
   @Override
   public Optional<Stored> load(String name) {
-    return row(PIPELINE + name).map(BigtableStore::stored);
+    return row(pipelineKey(name)).map(BigtableStore::stored);
   }
 
   @Override
   public boolean save(PipelineRecord record, long revision) {
-    Mutation write =
-        Mutation.create()
-            .setCell(STATE, "record", ONLY_VERSION, RecordFormat.write(record))
-            .setCell(STATE, "revision", ONLY_VERSION, Long.toString(revision + 1))
-            .setCell(STATE, "job", ONLY_VERSION, record.feed().jobName());
-    ConditionalRowMutation mutation =
-        ConditionalRowMutation.create(table, PIPELINE + record.name());
-    if (revision == NO_REVISION) {
-      return !Calls.call(
-          () -> client().checkAndMutateRow(mutation.condition(FILTERS.pass()).otherwise(write)));
-    }
-    return Calls.call(
-        () ->
-            client()
-                .checkAndMutateRow(
-                    mutation.condition(cell("revision", Long.toString(revision))).then(write)));
+    List<Mutation> write =
+        List.of(
+            Rows.set(STATE, "record", ONLY_VERSION, RecordFormat.write(record)),
+            Rows.set(STATE, "revision", ONLY_VERSION, Long.toString(revision + 1)),
+            Rows.set(STATE, "job", ONLY_VERSION, record.feed().jobName()));
+    CheckAndMutateRowRequest.Builder request =
+        CheckAndMutateRowRequest.newBuilder()
+            .setRowKey(ByteString.copyFromUtf8(pipelineKey(record.name())));
+    return revision == NO_REVISION
+        ? !table.checkAndMutate(
+            request.setPredicateFilter(Rows.everyCell()).addAllFalseMutations(write))
+        : table.checkAndMutate(
+            request
+                .setPredicateFilter(Rows.holding("revision", Long.toString(revision)))
+                .addAllTrueMutations(write));
   }
 
   @Override
   public Map<String, Supplier<Stored>> loadAll() {
     Map<String, Supplier<Stored>> all = new LinkedHashMap<>();
-    rows(Query.create(table).prefix(PIPELINE))
-        .forEach(row -> all.put(name(row), () -> stored(row)));
+    rows(Rows.under(PIPELINES)).forEach(row -> all.put(name(row), () -> stored(row)));
     return all;
   }
 
   @Override
   public List<String> namesWithJob(String jobName) {
-    return rows(Query.create(table).prefix(PIPELINE).filter(cell("job", jobName))).stream()
+    return table.read(Rows.under(PIPELINES), Rows.holding("job", jobName)).stream()
         .map(BigtableStore::name)
         .toList();
   }
 
   @Override
   public void append(List<Event> events) {
-    BulkMutation rows = BulkMutation.create(table);
+    List<MutateRowsRequest.Entry> rows = new ArrayList<>();
     for (Event event : events) {
       Mutation write =
-          Mutation.create()
-              .setCell(HISTORY, "event", event.time().toEpochMilli() * 1000, Json.write(event));
+          Rows.set(HISTORY, "event", event.time().toEpochMilli() * 1000, Json.write(event));
       if (event.sequence() > 0) {
-        rows.add(historyKey(event.pipeline(), event.sequence()), write);
+        rows.add(Rows.write(historyKey(event.pipeline(), event.sequence()), write));
       }
-      event.answerKey().ifPresent(id -> rows.add(answerKey(event.pipeline(), id), write));
+      event
+          .answerKey()
+          .ifPresent(id -> rows.add(Rows.write(answerKey(event.pipeline(), id), write)));
     }
-    if (rows.getEntryCount() > 0) {
-      Calls.run(() -> client().bulkMutateRows(rows));
-    }
+    table.write(rows);
   }
 
   @Override
   public List<Event> history(String name, long afterSequence) {
-    return rows(
-            Query.create(table)
-                .range(historyKey(name, afterSequence + 1), historyKey(name, Long.MAX_VALUE)))
+    return rows(Rows.between(historyKey(name, afterSequence + 1), historyKey(name, Long.MAX_VALUE)))
         .stream()
         .flatMap(row -> event(row).stream())
         .toList();
@@ -144,17 +135,18 @@ final class BigtableStore implements StateStore {
 
   @Override
   public void keepTemplate(String digest, String templateSpec) {
-    Calls.run(
-        () ->
-            client()
-                .mutateRow(
-                    RowMutation.create(table, "template#" + digest)
-                        .setCell(STATE, "spec", ONLY_VERSION, templateSpec)));
+    table.write(
+        List.of(
+            Rows.write("template#" + digest, Rows.set(STATE, "spec", ONLY_VERSION, templateSpec))));
   }
 
   @Override
   public Optional<String> template(String digest) {
-    return row("template#" + digest).map(row -> text(row, STATE, "spec"));
+    return row("template#" + digest).map(row -> row.text(STATE, "spec"));
+  }
+
+  private static String pipelineKey(String name) {
+    return PIPELINES + "#" + name;
   }
 
   private static String historyKey(String name, long sequence) {
@@ -165,31 +157,17 @@ final class BigtableStore implements StateStore {
     return "answer#" + name + "#" + requestId;
   }
 
-  private static Filters.Filter cell(String qualifier, String value) {
-    return FILTERS
-        .chain()
-        .filter(FILTERS.qualifier().exactMatch(qualifier))
-        .filter(FILTERS.value().exactMatch(value));
-  }
-
   private static Optional<Event> event(Row row) {
-    return RecordFormat.readEvent(text(row, HISTORY, "event"));
-  }
-
-  private static String text(Row row, String family, String qualifier) {
-    return row.getCells(family, qualifier).stream()
-        .findFirst()
-        .map(cell -> cell.getValue().toStringUtf8())
-        .orElse("");
+    return RecordFormat.readEvent(row.text(HISTORY, "event"));
   }
 
   private static String name(Row row) {
-    return row.getKey().toStringUtf8().substring(PIPELINE.length());
+    return row.key().toStringUtf8().substring(pipelineKey("").length());
   }
 
   private static Stored stored(Row row) {
-    PipelineRecord record = RecordFormat.read(name(row), text(row, STATE, "record"));
-    String revision = text(row, STATE, "revision");
+    PipelineRecord record = RecordFormat.read(name(row), row.text(STATE, "record"));
+    String revision = row.text(STATE, "revision");
     // A save compares the text, so any other spelling of the number would fail every save.
     if (!REVISION.matcher(revision).matches()) {
       throw UnreadableRecordException.damaged(
@@ -199,15 +177,10 @@ final class BigtableStore implements StateStore {
   }
 
   private Optional<Row> row(String key) {
-    return rows(Query.create(table).rowKey(key)).stream().findFirst();
+    return rows(Rows.key(key)).stream().findFirst();
   }
 
-  private List<Row> rows(Query query) {
-    return Calls.call(() -> ImmutableList.copyOf(client().readRows(query)));
-  }
-
-  private BigtableDataClient client() {
-    return clients.data(
-        deployment.project(), deployment.state().instance(), deployment.state().appProfile());
+  private List<Row> rows(RowSet rows) {
+    return table.read(rows, Rows.everyCell());
   }
 }

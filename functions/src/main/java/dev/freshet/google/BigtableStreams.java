@@ -1,23 +1,17 @@
 package dev.freshet.google;
 
-import static com.google.cloud.bigtable.data.v2.models.Filters.FILTERS;
-
-import com.google.api.gax.rpc.ServerStream;
-import com.google.cloud.bigtable.data.v2.BigtableDataClient;
-import com.google.cloud.bigtable.data.v2.models.BulkMutation;
-import com.google.cloud.bigtable.data.v2.models.ChangeStreamRecord;
-import com.google.cloud.bigtable.data.v2.models.CloseStream;
-import com.google.cloud.bigtable.data.v2.models.Filters;
-import com.google.cloud.bigtable.data.v2.models.Mutation;
-import com.google.cloud.bigtable.data.v2.models.Query;
-import com.google.cloud.bigtable.data.v2.models.Range;
-import com.google.cloud.bigtable.data.v2.models.ReadChangeStreamQuery;
-import com.google.cloud.bigtable.data.v2.models.Row;
-import com.google.cloud.bigtable.data.v2.models.RowCell;
-import com.google.cloud.bigtable.data.v2.models.TableId;
-import com.google.common.collect.ImmutableList;
-import com.google.common.collect.Lists;
+import com.google.bigtable.admin.v2.BigtableInstanceAdminGrpc;
+import com.google.bigtable.admin.v2.BigtableTableAdminGrpc;
+import com.google.bigtable.admin.v2.GetAppProfileRequest;
+import com.google.bigtable.admin.v2.GetTableRequest;
+import com.google.bigtable.admin.v2.Table.View;
+import com.google.bigtable.v2.ReadChangeStreamRequest;
+import com.google.bigtable.v2.ReadChangeStreamResponse;
+import com.google.bigtable.v2.RowSet;
+import com.google.bigtable.v2.StreamPartition;
 import com.google.common.primitives.Longs;
+import com.google.protobuf.util.Durations;
+import com.google.protobuf.util.Timestamps;
 import dev.freshet.cloud.ChangeStreams;
 import dev.freshet.cloud.Checkpoint;
 import dev.freshet.cloud.CloudException;
@@ -36,14 +30,11 @@ final class BigtableStreams implements ChangeStreams {
   private static final String WATERMARK = "watermark";
   private static final String TOKEN = "continuation_token";
   private static final String VERSION = "version";
-  private static final int DELETE_BATCH = 10_000;
 
-  /** Garbage collection is lazy, so older cells may still be there. */
-  private static final Filters.Filter LATEST =
-      FILTERS
-          .chain()
-          .filter(FILTERS.family().regex(String.join("|", WATERMARK, TOKEN, VERSION)))
-          .filter(FILTERS.limit().cellsPerColumn(1));
+  /** A quiet table says nothing until its first heartbeat. */
+  private static final Duration QUICK_HEARTBEAT = Duration.ofMillis(10);
+
+  private static final Duration CONNECTORS_HEARTBEAT = Duration.ofSeconds(1);
 
   private final Clients clients;
 
@@ -53,10 +44,15 @@ final class BigtableStreams implements ChangeStreams {
 
   @Override
   public Optional<Table> table(TableName name) {
-    String path =
-        "projects/%s/instances/%s/tables/%s"
-            .formatted(name.project(), name.instance(), name.table());
-    return Calls.ifFound(() -> clients.admin().getTable(path))
+    GetTableRequest request =
+        GetTableRequest.newBuilder().setName(name.path()).setView(View.SCHEMA_VIEW).build();
+    return Calls.ifFound(
+            () ->
+                clients
+                    .bigtableAdmin()
+                    .stub(
+                        BigtableTableAdminGrpc::newBlockingStub, Connection.by("name", name.path()))
+                    .getTable(request))
         .map(
             table ->
                 new Table(
@@ -71,8 +67,13 @@ final class BigtableStreams implements ChangeStreams {
   @Override
   public Optional<AppProfile> appProfile(TableName table, String id) {
     String path =
-        "projects/%s/instances/%s/appProfiles/%s".formatted(table.project(), table.instance(), id);
-    return Calls.ifFound(() -> clients.admin().getAppProfile(path))
+        "projects/" + table.project() + "/instances/" + table.instance() + "/appProfiles/" + id;
+    return Calls.ifFound(
+            () ->
+                clients
+                    .bigtableAdmin()
+                    .stub(BigtableInstanceAdminGrpc::newBlockingStub, Connection.by("name", path))
+                    .getAppProfile(GetAppProfileRequest.newBuilder().setName(path).build()))
         .map(
             profile ->
                 new AppProfile(
@@ -80,122 +81,114 @@ final class BigtableStreams implements ChangeStreams {
                     profile.getSingleClusterRouting().getAllowTransactionalWrites()));
   }
 
+  /**
+   * Bigtable documents no shortest heartbeat. So a refusal counts only when it comes again with the
+   * heartbeat that the connector asks for.
+   */
   @Override
   public void open(Source source, Instant start) {
-    BigtableDataClient client =
-        clients.data(source.project(), source.instance(), source.appProfile());
-    Range.ByteStringRange partition =
-        first(() -> client.generateInitialChangeStreamPartitions(source.table()));
-    ReadChangeStreamQuery query =
-        ReadChangeStreamQuery.create(source.table())
-            .streamPartition(partition)
-            .startTime(start)
-            .heartbeatDuration(Duration.ofSeconds(1));
-    ChangeStreamRecord record;
+    BigtableTable table = new BigtableTable(clients, source.tableName(), source.appProfile());
+    StreamPartition partition = table.anyPartition();
     try {
-      record = first(() -> client.readChangeStream(query));
-    } catch (IllegalStateException e) {
-      // The client's answer to a stream that is closed with an error and no tokens.
-      throw new CloudException(
-          CloudException.Status.FAILED_PRECONDITION, String.valueOf(e.getMessage()), e);
-    }
-    if (record instanceof CloseStream close) {
-      // OUT_OF_RANGE here means that the partition has just split or merged.
-      CloudException.Status status =
-          CloudException.Status.named(close.getStatus().getCode().name());
-      throw new CloudException(
-          status == CloudException.Status.OUT_OF_RANGE ? CloudException.Status.UNAVAILABLE : status,
-          "The stream was closed: " + close.getStatus().getMessage(),
-          null);
+      open(table, partition, start, QUICK_HEARTBEAT);
+    } catch (CloudException e) {
+      if (e.isPassing()) {
+        throw e;
+      }
+      open(table, partition, start, CONNECTORS_HEARTBEAT);
     }
   }
 
   @Override
   public Optional<Checkpoint> checkpoint(Source source, String streamName) {
-    return rows(source, query(source).rowKey(streamName + "#DetectNewPartition").filter(LATEST))
-        .stream()
+    return latest(source, Rows.key(streamName + "#DetectNewPartition")).stream()
         .findFirst()
         .flatMap(
             row ->
-                cell(row, WATERMARK)
+                row.first(WATERMARK)
                     .map(
                         cell ->
                             new Checkpoint(
                                 time(cell),
                                 written(cell),
-                                cell(row, VERSION).map(BigtableStreams::written))));
+                                row.first(VERSION).map(BigtableStreams::written))));
   }
 
   @Override
   public List<Partition> partitions(Source source, String streamName) {
-    return rows(source, query(source).prefix(streamName + "#StreamPartition#").filter(LATEST))
-        .stream()
+    return latest(source, Rows.under(streamName + "#StreamPartition")).stream()
         .map(
             row ->
                 new Partition(
-                    HexFormat.of().formatHex(row.getKey().toByteArray()),
-                    cell(row, TOKEN).map(cell -> cell.getValue().toStringUtf8()).orElse(""),
-                    cell(row, WATERMARK).map(BigtableStreams::time).orElse(Instant.EPOCH)))
+                    HexFormat.of().formatHex(row.key().toByteArray()),
+                    row.first(TOKEN).map(cell -> cell.value().toStringUtf8()).orElse(""),
+                    row.first(WATERMARK).map(BigtableStreams::time).orElse(Instant.EPOCH)))
         .toList();
   }
 
   // Row by row, since dropping a range needs an admin permission.
   @Override
   public void forget(Source source, String streamName) {
-    Filters.Filter keysOnly =
-        FILTERS.chain().filter(FILTERS.limit().cellsPerRow(1)).filter(FILTERS.value().strip());
-    for (List<Row> batch :
-        Lists.partition(
-            rows(source, query(source).prefix(streamName + "#").filter(keysOnly)), DELETE_BATCH)) {
-      BulkMutation deletes = BulkMutation.create(TableId.of(source.metadata().table()));
-      batch.forEach(row -> deletes.add(row.getKey(), Mutation.create().deleteRow()));
-      Calls.run(() -> metadata(source).bulkMutateRows(deletes));
+    BigtableTable metadata = metadata(source);
+    metadata.write(
+        metadata.read(Rows.under(streamName), Rows.keysOnly()).stream()
+            .map(row -> Rows.delete(row.key()))
+            .toList());
+  }
+
+  private static void open(
+      BigtableTable table, StreamPartition partition, Instant start, Duration heartbeat) {
+    ReadChangeStreamResponse first =
+        table.firstOfStream(
+            ReadChangeStreamRequest.newBuilder()
+                .setPartition(closedOpen(partition))
+                .setStartTime(
+                    Timestamps.fromMicros(ChronoUnit.MICROS.between(Instant.EPOCH, start)))
+                .setHeartbeatDuration(Durations.fromMillis(heartbeat.toMillis())));
+    if (first.hasCloseStream()) {
+      CloudException.Status status = Calls.status(first.getCloseStream().getStatus());
+      throw new CloudException(
+          status == CloudException.Status.OUT_OF_RANGE && hasMoved(first)
+              ? CloudException.Status.UNAVAILABLE
+              : status,
+          "The stream was closed: " + first.getCloseStream().getStatus().getMessage(),
+          null);
     }
   }
 
-  private static <T> T first(Calls.Call<ServerStream<T>> open) {
-    return Calls.call(
-        () -> {
-          ServerStream<T> stream = open.run();
-          for (T item : stream) {
-            stream.cancel();
-            return item;
-          }
-          throw new CloudException(
-              CloudException.Status.UNAVAILABLE,
-              "Bigtable ended the stream without an answer",
-              null);
-        });
+  /** The partition has just split or merged. */
+  private static boolean hasMoved(ReadChangeStreamResponse closed) {
+    return closed.getCloseStream().getContinuationTokensCount() > 0;
   }
 
-  private static Optional<RowCell> cell(Row row, String family) {
-    return row.getCells(family).stream().findFirst();
+  /** Bigtable wants both ends present, even when they are unbounded. */
+  private static StreamPartition.Builder closedOpen(StreamPartition partition) {
+    return StreamPartition.newBuilder()
+        .setRowRange(
+            partition.getRowRange().toBuilder()
+                .setStartKeyClosed(partition.getRowRange().getStartKeyClosed())
+                .setEndKeyOpen(partition.getRowRange().getEndKeyOpen()));
   }
 
-  private static Instant written(RowCell cell) {
-    return Instant.EPOCH.plus(cell.getTimestamp(), ChronoUnit.MICROS);
+  private static Instant written(Row.Cell cell) {
+    return Instant.EPOCH.plus(cell.micros(), ChronoUnit.MICROS);
   }
 
-  private static Instant time(RowCell cell) {
-    if (cell.getValue().size() != Long.BYTES) {
+  private static Instant time(Row.Cell cell) {
+    if (cell.value().size() != Long.BYTES) {
       throw new CloudException(
           CloudException.Status.UNAVAILABLE,
           "A watermark in the metadata table is not a time",
           null);
     }
-    return Instant.ofEpochMilli(Longs.fromByteArray(cell.getValue().toByteArray()));
+    return Instant.ofEpochMilli(Longs.fromByteArray(cell.value().toByteArray()));
   }
 
-  private static Query query(Source source) {
-    return Query.create(TableId.of(source.metadata().table()));
+  private List<Row> latest(Source source, RowSet rows) {
+    return metadata(source).read(rows, Rows.latestIn(WATERMARK, TOKEN, VERSION));
   }
 
-  private List<Row> rows(Source source, Query query) {
-    return Calls.call(() -> ImmutableList.copyOf(metadata(source).readRows(query)));
-  }
-
-  private BigtableDataClient metadata(Source source) {
-    return clients.data(
-        source.project(), source.metadata().instance(), source.metadata().appProfile());
+  private BigtableTable metadata(Source source) {
+    return new BigtableTable(clients, source.metadataTableName(), source.metadata().appProfile());
   }
 }

@@ -2,15 +2,15 @@ package dev.freshet.google;
 
 import com.google.api.client.googleapis.json.GoogleJsonError;
 import com.google.api.client.googleapis.json.GoogleJsonResponseException;
-import com.google.api.gax.rpc.ApiException;
-import com.google.cloud.bigtable.data.v2.models.MutateRowsException;
 import dev.freshet.cloud.CloudException;
+import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Gives every client's failures one form. */
 final class Calls {
@@ -29,31 +29,12 @@ final class Calls {
           status(e),
           error == null ? "HTTP " + e.getStatusCode() : error.getMessage() + violations(error),
           e);
-    } catch (ApiException e) {
-      // A batch fails under the status OK and a fixed text. Only its entries say why.
-      ApiException why =
-          e instanceof MutateRowsException batch ? batch.getFailedMutations().get(0).getError() : e;
-      throw new CloudException(
-          CloudException.Status.named(why.getStatusCode().getCode().name()),
-          String.valueOf(why.getMessage())
-              .replaceFirst("^(io\\.grpc\\.\\w+: [A-Z_]+|com\\.google\\.[\\w.]+): ", ""),
-          e);
     } catch (StatusRuntimeException e) {
       throw new CloudException(
-          CloudException.Status.named(e.getStatus().getCode().name()),
-          String.valueOf(e.getStatus().getDescription()),
-          e);
+          CloudException.Status.named(e.getStatus().getCode().name()), describe(e.getStatus()), e);
     } catch (IOException e) {
       throw new CloudException(CloudException.Status.UNAVAILABLE, e.toString(), e);
     }
-  }
-
-  static void run(Runnable call) {
-    call(
-        () -> {
-          call.run();
-          return true;
-        });
   }
 
   static <T> Optional<T> ifFound(Call<T> call) {
@@ -65,6 +46,18 @@ final class Calls {
       }
       throw e;
     }
+  }
+
+  static CloudException.Status status(com.google.rpc.Status inReply) {
+    return CloudException.Status.named(Status.fromCodeValue(inReply.getCode()).getCode().name());
+  }
+
+  /** When the failure is local, such as a refused connection, only the cause says what it is. */
+  private static String describe(Status status) {
+    return Stream.of(status.getDescription(), status.getCause())
+        .filter(Objects::nonNull)
+        .map(Object::toString)
+        .collect(Collectors.joining(": "));
   }
 
   // Cloud Storage's errors carry no status name.

@@ -2,25 +2,13 @@ package dev.freshet.google;
 
 import com.google.api.client.http.javanet.NetHttpTransport;
 import com.google.api.client.json.gson.GsonFactory;
-import com.google.api.gax.retrying.RetrySettings;
-import com.google.api.gax.rpc.UnaryCallSettings;
 import com.google.api.services.bigquery.Bigquery;
 import com.google.api.services.dataflow.Dataflow;
 import com.google.api.services.storage.Storage;
-import com.google.cloud.bigtable.admin.v2.BigtableTableAdminClient;
-import com.google.cloud.bigtable.admin.v2.BigtableTableAdminSettings;
-import com.google.cloud.bigtable.data.v2.BigtableDataClient;
-import com.google.cloud.bigtable.data.v2.BigtableDataClientFactory;
-import com.google.cloud.bigtable.data.v2.BigtableDataSettings;
-import com.google.cloud.bigtable.data.v2.stub.EnhancedBigtableStubSettings;
-import com.google.cloud.bigtable.data.v2.stub.metrics.NoopMetricsProvider;
-import com.google.cloud.monitoring.v3.MetricServiceClient;
-import com.google.cloud.monitoring.v3.MetricServiceSettings;
-import com.google.cloud.pubsub.v1.TopicAdminClient;
-import com.google.cloud.pubsub.v1.TopicAdminSettings;
-import java.time.Duration;
-import java.util.List;
+import com.google.monitoring.v3.MetricServiceGrpc;
+import com.google.pubsub.v1.PublisherGrpc;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -28,116 +16,48 @@ import org.jspecify.annotations.Nullable;
  * Google's clients, each made on first use and then shared, with deadlines that suit a function.
  */
 public final class Clients implements AutoCloseable {
-  private static final String APPLICATION = "freshet";
+  static final String APPLICATION = "freshet";
 
   private final Endpoints endpoints;
-  private final Map<List<String>, Lazy> made = new ConcurrentHashMap<>();
+  private final Map<String, Lazy> made = new ConcurrentHashMap<>();
 
   public Clients(Endpoints endpoints) {
     this.endpoints = endpoints;
   }
 
-  public BigtableDataClient data(String project, String instance, String appProfile) {
-    return client(
-        BigtableDataClient.class,
-        List.of("data", project, instance, appProfile),
-        () -> dataFactory(project, instance).createForInstance(project, instance, appProfile));
+  public Endpoints endpoints() {
+    return endpoints;
   }
 
-  /** The clients of every instance and profile share its connection and its threads. */
-  private BigtableDataClientFactory dataFactory(String anyProject, String anyInstance) {
-    return client(
-        BigtableDataClientFactory.class,
-        List.of("data"),
-        () -> {
-          BigtableDataSettings.Builder settings =
-              BigtableDataSettings.newBuilder().setProjectId(anyProject).setInstanceId(anyInstance);
-          // A function has no CPU between invocations, in which to refresh channels or export
-          // metrics.
-          settings.setMetricsProvider(NoopMetricsProvider.INSTANCE).disableInternalMetrics();
-          EnhancedBigtableStubSettings.Builder stub = settings.stubSettings();
-          stub.setRefreshingChannel(false);
-          Endpoints.connect(stub, endpoints.bigtable());
-          stub.readRowsSettings()
-              .setRetrySettings(bounded(stub.readRowsSettings().getRetrySettings()));
-          stub.readRowSettings()
-              .setRetrySettings(bounded(stub.readRowSettings().getRetrySettings()));
-          stub.bulkReadRowsSettings()
-              .setRetrySettings(bounded(stub.bulkReadRowsSettings().getRetrySettings()));
-          stub.bulkMutateRowsSettings()
-              .setRetrySettings(bounded(stub.bulkMutateRowsSettings().getRetrySettings()));
-          stub.generateInitialChangeStreamPartitionsSettings()
-              .setRetrySettings(
-                  bounded(stub.generateInitialChangeStreamPartitionsSettings().getRetrySettings()));
-          stub.readChangeStreamSettings()
-              .setRetrySettings(bounded(stub.readChangeStreamSettings().getRetrySettings()));
-          bound(stub.mutateRowSettings());
-          return BigtableDataClientFactory.create(settings.build());
-        });
+  Connection bigtable() {
+    return connection("bigtable.googleapis.com", endpoints.bigtable());
   }
 
-  public BigtableTableAdminClient tableAdmin(String project, String instance) {
-    return client(
-        BigtableTableAdminClient.class,
-        List.of("tables", project, instance),
-        () -> {
-          BigtableTableAdminSettings.Builder settings =
-              BigtableTableAdminSettings.newBuilder().setProjectId(project).setInstanceId(instance);
-          Endpoints.connect(settings.stubSettings(), endpoints.bigtable());
-          bound(settings.stubSettings().getTableSettings());
-          return BigtableTableAdminClient.create(settings.build());
-        });
+  Connection bigtableAdmin() {
+    return connection("bigtableadmin.googleapis.com", endpoints.bigtable());
   }
 
-  BigtableAdmin admin() {
-    return client(
-        BigtableAdmin.class, List.of("admin"), () -> new BigtableAdmin(endpoints.bigtable()));
+  PublisherGrpc.PublisherBlockingStub publisher(String topic) {
+    return pubSub().stub(PublisherGrpc::newBlockingStub, Connection.by("topic", topic));
   }
 
-  /** Publishes with one call, and keeps no threads or batches between invocations. */
-  public TopicAdminClient topics() {
-    return client(
-        TopicAdminClient.class,
-        List.of("topics"),
-        () -> {
-          TopicAdminSettings.Builder settings = TopicAdminSettings.newBuilder();
-          Endpoints.connect(settings.getStubSettingsBuilder(), endpoints.pubsub());
-          bound(settings.getTopicSettings());
-          bound(settings.publishSettings());
-          settings
-              .publishSettings()
-              .setBatchingSettings(
-                  settings.publishSettings().getBatchingSettings().toBuilder()
-                      .setIsEnabled(false)
-                      .build());
-          return TopicAdminClient.create(settings.build());
-        });
+  Connection pubSub() {
+    return connection("pubsub.googleapis.com", endpoints.pubsub());
   }
 
-  MetricServiceClient metrics() {
-    return client(
-        MetricServiceClient.class,
-        List.of("metrics"),
-        () -> {
-          MetricServiceSettings.Builder settings = MetricServiceSettings.newBuilder();
-          Endpoints.connect(settings.getStubSettingsBuilder(), endpoints.monitoring());
-          bound(settings.listTimeSeriesSettings());
-          // A point that is written twice is refused.
-          settings.createTimeSeriesSettings().setSimpleTimeoutNoRetriesDuration(Endpoints.DEADLINE);
-          return MetricServiceClient.create(settings.build());
-        });
+  MetricServiceGrpc.MetricServiceBlockingStub metrics(String projectPath) {
+    return monitoring()
+        .stub(MetricServiceGrpc::newBlockingStub, Connection.by("name", projectPath));
   }
 
-  /** Does ahead of time what the first call to Dataflow would wait for. It sends nothing. */
-  public void prepareRest() {
-    dataflow();
-    DataflowModel.prepare();
+  Connection monitoring() {
+    return connection("monitoring.googleapis.com", endpoints.monitoring());
   }
 
   Dataflow dataflow() {
     return client(
         Dataflow.class,
-        List.of("dataflow"),
+        "dataflow",
         () ->
             new Dataflow.Builder(
                     new NetHttpTransport(),
@@ -151,7 +71,7 @@ public final class Clients implements AutoCloseable {
   Storage storage() {
     return client(
         Storage.class,
-        List.of("storage"),
+        "storage",
         () ->
             new Storage.Builder(
                     new NetHttpTransport(),
@@ -165,7 +85,7 @@ public final class Clients implements AutoCloseable {
   Bigquery bigQuery() {
     return client(
         Bigquery.class,
-        List.of("bigquery"),
+        "bigquery",
         () ->
             new Bigquery.Builder(
                     new NetHttpTransport(),
@@ -179,17 +99,19 @@ public final class Clients implements AutoCloseable {
   @Override
   public void close() {
     for (Lazy lazy : made.values()) {
-      if (lazy.client instanceof AutoCloseable closeable) {
-        try {
-          closeable.close();
-        } catch (Exception e) {
-          throw new IllegalStateException(e);
-        }
+      if (lazy.client instanceof Connection connection) {
+        connection.close();
       }
     }
   }
 
-  private <T> T client(Class<T> type, List<String> key, Calls.Call<T> make) {
+  private Connection connection(String host, Optional<String> emulator) {
+    String address = emulator.orElse(host + ":443");
+    return client(
+        Connection.class, address, () -> new Connection(address, Endpoints.credentials(emulator)));
+  }
+
+  private <T> T client(Class<T> type, String key, Calls.Call<T> make) {
     return type.cast(made.computeIfAbsent(key, unused -> new Lazy()).get(make));
   }
 
@@ -203,21 +125,5 @@ public final class Clients implements AutoCloseable {
       }
       return client;
     }
-  }
-
-  private static void bound(UnaryCallSettings.Builder<?, ?> call) {
-    call.setRetrySettings(bounded(call.getRetrySettings()));
-  }
-
-  // The defaults retry for minutes or hours. The next tick is a better retry than any of those.
-  private static RetrySettings bounded(RetrySettings defaults) {
-    return defaults.toBuilder()
-        .setMaxAttempts(3)
-        .setInitialRetryDelayDuration(Duration.ofMillis(100))
-        .setMaxRetryDelayDuration(Duration.ofSeconds(1))
-        .setInitialRpcTimeoutDuration(Endpoints.DEADLINE)
-        .setMaxRpcTimeoutDuration(Endpoints.DEADLINE)
-        .setTotalTimeoutDuration(Endpoints.DEADLINE)
-        .build();
   }
 }

@@ -1,10 +1,6 @@
 package dev.freshet.google;
 
 import com.google.api.client.http.HttpRequestInitializer;
-import com.google.api.gax.core.FixedCredentialsProvider;
-import com.google.api.gax.grpc.ChannelPoolSettings;
-import com.google.api.gax.grpc.InstantiatingGrpcChannelProvider;
-import com.google.api.gax.rpc.StubSettings;
 import com.google.auth.Credentials;
 import com.google.auth.http.HttpCredentialsAdapter;
 import java.time.Duration;
@@ -37,30 +33,7 @@ public record Endpoints(
         read.apply("BIGQUERY_EMULATOR_HOST"));
   }
 
-  /** Google's own address and the caller's identity, unless there is an emulator. */
-  static void connect(StubSettings.Builder<?, ?> settings, Optional<String> emulator) {
-    emulator.ifPresent(settings::setEndpoint);
-    settings
-        .setCredentialsProvider(FixedCredentialsProvider.create(credentials(emulator).orElse(null)))
-        .setTransportChannelProvider(channel(emulator));
-  }
-
-  /**
-   * One connection, which carries 100 calls at once; Bigtable's default of ten would cost ten
-   * handshakes. A connection can die while an instance has no CPU, and the ping finds that out
-   * within a call's deadline, where TCP would take many minutes.
-   */
-  static InstantiatingGrpcChannelProvider channel(Optional<String> emulator) {
-    return InstantiatingGrpcChannelProvider.newBuilder()
-        .setChannelPoolSettings(ChannelPoolSettings.staticallySized(1))
-        .setMaxInboundMessageSize(256 * 1024 * 1024)
-        .setKeepAliveTimeDuration(Duration.ofSeconds(30))
-        .setKeepAliveTimeoutDuration(Duration.ofSeconds(10))
-        .setChannelConfigurator(channel -> emulator.isPresent() ? channel.usePlaintext() : channel)
-        .build();
-  }
-
-  static Optional<Credentials> credentials(Optional<String> override) {
+  public static Optional<Credentials> credentials(Optional<String> override) {
     return override.isPresent() ? Optional.empty() : Optional.of(Identity.CREDENTIALS.get());
   }
 

@@ -1,6 +1,5 @@
 package dev.freshet.google;
 
-import com.fasterxml.jackson.core.type.TypeReference;
 import dev.freshet.input.Json;
 import dev.freshet.input.Text;
 import dev.freshet.loop.Log;
@@ -23,10 +22,7 @@ final class EventPublisher implements Announcer {
   @Override
   public void publish(List<Event> events) {
     for (Event event : events) {
-      log.write(
-          severity(event.type()),
-          event.reason(),
-          Json.MAPPER.convertValue(event, new TypeReference<Map<String, Object>>() {}));
+      log.write(severity(event.type()), event.reason(), Json.tree(event).getAsJsonObject().asMap());
     }
     topic.send(events.stream().map(event -> Topic.message(event, attributes(event))).toList());
   }

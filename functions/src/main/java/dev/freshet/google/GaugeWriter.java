@@ -4,6 +4,7 @@ import com.google.api.Metric;
 import com.google.api.MetricDescriptor;
 import com.google.api.MonitoredResource;
 import com.google.common.collect.Lists;
+import com.google.monitoring.v3.CreateTimeSeriesRequest;
 import com.google.monitoring.v3.Point;
 import com.google.monitoring.v3.TimeInterval;
 import com.google.monitoring.v3.TimeSeries;
@@ -66,7 +67,10 @@ public final class GaugeWriter {
   }
 
   private void send(List<TimeSeries> batch) {
-    Calls.run(() -> clients.metrics().createTimeSeries("projects/" + deployment.project(), batch));
+    String project = "projects/" + deployment.project();
+    CreateTimeSeriesRequest request =
+        CreateTimeSeriesRequest.newBuilder().setName(project).addAllTimeSeries(batch).build();
+    Calls.call(() -> clients.metrics(project).createTimeSeries(request));
   }
 
   private TimeSeries series(Gauge gauge, Map<String, String> labels, long value, Instant now) {

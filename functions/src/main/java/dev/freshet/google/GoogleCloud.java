@@ -31,11 +31,9 @@ public record GoogleCloud(Deployment deployment, Clients clients) implements Aut
 
   /** Makes the gRPC clients that nearly every invocation needs, in the order that it needs them. */
   public void connect() {
-    clients.data(
-        deployment.project(), deployment.state().instance(), deployment.state().appProfile());
-    clients.admin();
-    clients.metrics();
-    clients.topics();
+    clients.bigtable().open();
+    clients.bigtableAdmin().open();
+    clients.monitoring().open();
   }
 
   public Cloud cloud() {

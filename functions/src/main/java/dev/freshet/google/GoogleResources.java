@@ -2,6 +2,7 @@ package dev.freshet.google;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.pubsub.v1.GetTopicRequest;
 import dev.freshet.cloud.CloudException;
 import dev.freshet.cloud.Resources;
 import java.io.InputStream;
@@ -52,6 +53,11 @@ final class GoogleResources implements Resources {
       return Calls.ifFound(() -> clients.bigQuery().datasets().get(parts[1], parts[3]).execute())
           .isPresent();
     }
-    return Calls.ifFound(() -> clients.topics().getTopic(destination)).isPresent();
+    return Calls.ifFound(
+            () ->
+                clients
+                    .publisher(destination)
+                    .getTopic(GetTopicRequest.newBuilder().setTopic(destination).build()))
+        .isPresent();
   }
 }

@@ -1,7 +1,7 @@
 package dev.freshet.google;
 
-import com.google.cloud.monitoring.v3.MetricServiceClient;
 import com.google.monitoring.v3.ListTimeSeriesRequest;
+import com.google.monitoring.v3.ListTimeSeriesResponse;
 import com.google.monitoring.v3.Point;
 import com.google.monitoring.v3.TimeInterval;
 import com.google.monitoring.v3.TimeSeries;
@@ -19,6 +19,8 @@ import java.util.List;
 import java.util.Map;
 
 final class MonitoringMetrics implements Metrics {
+  private static final int MOST_PAGES = 1000;
+
   private final Clients clients;
   private final String project;
 
@@ -83,7 +85,7 @@ final class MonitoringMetrics implements Metrics {
     if (!from.isBefore(to)) {
       return List.of();
     }
-    ListTimeSeriesRequest request =
+    ListTimeSeriesRequest.Builder request =
         ListTimeSeriesRequest.newBuilder()
             .setName("projects/" + owner)
             .setFilter(filter)
@@ -91,23 +93,22 @@ final class MonitoringMetrics implements Metrics {
                 TimeInterval.newBuilder()
                     .setStartTime(Timestamps.fromMillis(from.toEpochMilli()))
                     .setEndTime(Timestamps.fromMillis(to.toEpochMilli())))
-            .setView(ListTimeSeriesRequest.TimeSeriesView.FULL)
-            .build();
-    return Calls.call(
-        () -> {
-          List<TimeSeries> found = new ArrayList<>();
-          for (MetricServiceClient.ListTimeSeriesPage page :
-              clients.metrics().listTimeSeries(request).iteratePages()) {
-            if (page.getResponse().getExecutionErrorsCount() > 0) {
-              throw new CloudException(
-                  CloudException.Status.UNAVAILABLE,
-                  "Monitoring returned only part of " + filter,
-                  null);
-            }
-            page.getValues().forEach(found::add);
-          }
-          return found;
-        });
+            .setView(ListTimeSeriesRequest.TimeSeriesView.FULL);
+    List<TimeSeries> found = new ArrayList<>();
+    for (int pages = 0; pages < MOST_PAGES; pages++) {
+      ListTimeSeriesResponse page =
+          Calls.call(() -> clients.metrics(request.getName()).listTimeSeries(request.build()));
+      if (page.getExecutionErrorsCount() > 0) {
+        break;
+      }
+      found.addAll(page.getTimeSeriesList());
+      if (page.getNextPageToken().isEmpty()) {
+        return found;
+      }
+      request.setPageToken(page.getNextPageToken());
+    }
+    throw new CloudException(
+        CloudException.Status.UNAVAILABLE, "Monitoring returned only part of " + filter, null);
   }
 
   private static Sample sample(Point point) {

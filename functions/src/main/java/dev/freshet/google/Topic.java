@@ -2,8 +2,8 @@ package dev.freshet.google;
 
 import com.google.common.collect.Lists;
 import com.google.protobuf.ByteString;
+import com.google.pubsub.v1.PublishRequest;
 import com.google.pubsub.v1.PubsubMessage;
-import com.google.pubsub.v1.TopicName;
 import dev.freshet.input.Json;
 import java.util.List;
 import java.util.Map;
@@ -14,11 +14,11 @@ public final class Topic {
   private static final int BATCH = 100;
 
   private final Clients clients;
-  private final TopicName name;
+  private final String name;
 
   Topic(Clients clients, String project, String topic) {
     this.clients = clients;
-    this.name = TopicName.of(project, topic);
+    this.name = "projects/" + project + "/topics/" + topic;
   }
 
   public void publish(Object value) {
@@ -33,7 +33,10 @@ public final class Topic {
   }
 
   void send(List<PubsubMessage> messages) {
-    Lists.partition(messages, BATCH)
-        .forEach(batch -> Calls.call(() -> clients.topics().publish(name, batch)));
+    for (List<PubsubMessage> batch : Lists.partition(messages, BATCH)) {
+      PublishRequest request =
+          PublishRequest.newBuilder().setTopic(name).addAllMessages(batch).build();
+      Calls.call(() -> clients.publisher(name).publish(request));
+    }
   }
 }

@@ -1,69 +1,92 @@
 package dev.freshet.input;
 
-import com.fasterxml.jackson.annotation.JsonAutoDetect;
-import com.fasterxml.jackson.annotation.JsonInclude;
-import com.fasterxml.jackson.annotation.PropertyAccessor;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.DeserializationContext;
-import com.fasterxml.jackson.databind.EnumNamingStrategies;
-import com.fasterxml.jackson.databind.SerializationFeature;
-import com.fasterxml.jackson.databind.deser.std.FromStringDeserializer;
-import com.fasterxml.jackson.databind.json.JsonMapper;
-import com.fasterxml.jackson.databind.module.SimpleModule;
-import com.fasterxml.jackson.databind.ser.std.ToStringSerializerBase;
-import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
-import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
-import java.io.UncheckedIOException;
-import java.time.Duration;
+import com.google.common.primitives.Longs;
+import com.google.gson.Gson;
+import com.google.gson.GsonBuilder;
+import com.google.gson.JsonElement;
+import com.google.gson.JsonNull;
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParseException;
+import com.google.gson.Strictness;
+import com.google.gson.stream.JsonReader;
+import java.io.IOException;
+import java.util.Objects;
+import java.util.Optional;
 
-/** The one JSON form of Freshet's values: stored, published and printed alike. */
+/**
+ * The one JSON form of Freshet's values: stored, published and printed alike. It is on Gson, which
+ * Google's clients load anyway; Jackson's mapper would add a third to a cold start.
+ */
 public final class Json {
-  public static final JsonMapper MAPPER =
-      JsonMapper.builder()
-          .addModules(new Jdk8Module(), new JavaTimeModule(), durations())
-          .disable(SerializationFeature.WRITE_DATES_AS_TIMESTAMPS)
-          .enumNamingStrategy(EnumNamingStrategies.KEBAB_CASE)
-          .visibility(PropertyAccessor.IS_GETTER, JsonAutoDetect.Visibility.NONE)
-          .defaultPropertyInclusion(
-              JsonInclude.Value.construct(
-                  JsonInclude.Include.NON_ABSENT, JsonInclude.Include.ALWAYS))
-          .build();
+  private static final Gson GSON =
+      new GsonBuilder()
+          .setStrictness(Strictness.STRICT)
+          .serializeNulls()
+          .disableHtmlEscaping()
+          .enableComplexMapKeySerialization()
+          .setObjectToNumberStrategy(Json::number)
+          .registerTypeAdapterFactory(new JsonForms())
+          .create();
 
   private Json() {}
 
   public static String write(Object value) {
-    try {
-      return MAPPER.writeValueAsString(value);
-    } catch (JsonProcessingException e) {
-      throw new UncheckedIOException(e);
-    }
+    return GSON.toJson(value);
   }
 
-  public static <T> T read(String json, Class<T> type) {
-    try {
-      return MAPPER.readValue(json, type);
-    } catch (JsonProcessingException e) {
-      throw new UncheckedIOException(e);
-    }
+  public static String pretty(Object value) {
+    return GSON.newBuilder().setPrettyPrinting().create().toJson(value);
   }
 
-  private static SimpleModule durations() {
-    return new SimpleModule("durations")
-        .addSerializer(
-            new ToStringSerializerBase(Duration.class) {
-              @Override
-              public String valueToString(Object value) {
-                return Durations.format((Duration) value);
-              }
-            })
-        .addDeserializer(
-            Duration.class,
-            new FromStringDeserializer<Duration>(Duration.class) {
-              @Override
-              protected Duration _deserialize(String text, DeserializationContext context) {
-                return Durations.parse(text)
-                    .orElseThrow(() -> new IllegalArgumentException("not a duration"));
-              }
-            });
+  public static JsonElement tree(Object value) {
+    return GSON.toJsonTree(value);
+  }
+
+  /** Throws {@link JsonParseException} for anything but one JSON value. */
+  public static JsonElement parse(String text) {
+    return Objects.requireNonNullElse(GSON.fromJson(text, JsonElement.class), JsonNull.INSTANCE);
+  }
+
+  public static <T> T read(String text, Class<T> type) {
+    return read(parse(text), type);
+  }
+
+  /** Throws {@link JsonParseException} if a field is missing, unknown or of the wrong kind. */
+  public static <T> T read(JsonElement json, Class<T> type) {
+    return Optional.ofNullable(GSON.fromJson(json, type))
+        .orElseThrow(() -> new JsonParseException("it is empty"));
+  }
+
+  /** What lies at a path such as {@code a/b}, or JSON's null. */
+  public static JsonElement at(JsonElement json, String path) {
+    JsonElement found = json;
+    for (String name : path.split("/")) {
+      found =
+          found instanceof JsonObject object && object.has(name)
+              ? object.get(name)
+              : JsonNull.INSTANCE;
+    }
+    return found;
+  }
+
+  /** The string, number or boolean at a path. */
+  public static Optional<String> text(JsonElement json, String path) {
+    JsonElement found = at(json, path);
+    return found.isJsonPrimitive() ? Optional.of(found.getAsString()) : Optional.empty();
+  }
+
+  /** Has Gson study a type now, which its first read or write would wait for. */
+  public static void prepare(Class<?> type) {
+    GSON.getAdapter(type);
+  }
+
+  // Left to itself, Gson reads 3 as 3.0.
+  private static Number number(JsonReader in) throws IOException {
+    String text = in.nextString();
+    Long whole = Longs.tryParse(text);
+    if (whole == null) {
+      return Double.valueOf(text);
+    }
+    return whole == whole.intValue() ? (Number) whole.intValue() : (Number) whole;
   }
 }

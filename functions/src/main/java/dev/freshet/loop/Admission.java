@@ -1,6 +1,5 @@
 package dev.freshet.loop;
 
-import com.google.common.cache.CacheBuilder;
 import dev.freshet.input.Problem;
 import dev.freshet.requests.Command;
 import dev.freshet.requests.Request;
@@ -13,6 +12,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Collection;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -21,16 +21,17 @@ import java.util.function.Supplier;
 
 /** Refuses requests past the limits on rate and on pipelines, before anything is looked up. */
 final class Admission {
+  private static final int MINUTES_KEPT = 500;
+
   private record Minute(String pipeline, Instant published) {}
 
   private final StateStore store;
 
   /**
    * Counted by publish time and message id, so that neither a backlog nor a redelivery looks like a
-   * flood. Each instance counts for itself.
+   * flood. Each instance counts for itself, and forgets the minute that it heard of least lately.
    */
-  private final Map<Minute, Set<String>> admitted =
-      CacheBuilder.newBuilder().maximumSize(500).<Minute, Set<String>>build().asMap();
+  private final Map<Minute, Set<String>> admitted = new LinkedHashMap<>(16, 0.75f, true);
 
   Admission(StateStore store) {
     this.store = store;
@@ -63,6 +64,9 @@ final class Admission {
         admitted.computeIfAbsent(
             new Minute(request.name(), request.stamp().time().truncatedTo(ChronoUnit.MINUTES)),
             unused -> new HashSet<>());
+    if (admitted.size() > MINUTES_KEPT) {
+      admitted.remove(admitted.keySet().iterator().next());
+    }
     if (ids.size() < Limits.REQUESTS_PER_MINUTE) {
       ids.add(request.stamp().messageId());
     }

@@ -1,7 +1,8 @@
 package dev.freshet.rollout;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.gson.JsonElement;
+import com.google.gson.JsonNull;
+import com.google.gson.JsonObject;
 import dev.freshet.input.Json;
 import dev.freshet.input.Text;
 import dev.freshet.spec.Spec;
@@ -9,6 +10,7 @@ import dev.freshet.state.Version;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
@@ -105,32 +107,42 @@ public record Change(Path path, List<Difference> differences) {
     return field.startsWith("workers.") ? Path.IN_FLIGHT : Path.NONE;
   }
 
-  private static JsonNode tree(Version version) {
-    return Json.MAPPER
-        .<ObjectNode>valueToTree(version.spec())
-        .put("templateVersion", version.template().digest());
+  private static JsonElement tree(Version version) {
+    JsonObject tree = Json.tree(version.spec()).getAsJsonObject();
+    tree.addProperty("templateVersion", version.template().digest());
+    return tree;
   }
 
   private static void compare(
-      String field, JsonNode before, JsonNode after, Spec spec, List<Difference> differences) {
+      String field,
+      JsonElement before,
+      JsonElement after,
+      Spec spec,
+      List<Difference> differences) {
     if (before.equals(after)) {
       return;
     }
-    if (!before.isObject() && !after.isObject()) {
-      differences.add(
-          new Difference(field, before.toString(), after.toString(), pathFor(field, spec)));
+    if (!before.isJsonObject() && !after.isJsonObject()) {
+      differences.add(new Difference(field, text(before), text(after), pathFor(field, spec)));
       return;
     }
-    Set<String> names = new TreeSet<>();
-    before.fieldNames().forEachRemaining(names::add);
-    after.fieldNames().forEachRemaining(names::add);
+    Set<String> names = new TreeSet<>(fields(before).keySet());
+    names.addAll(fields(after).keySet());
     names.forEach(
         name ->
             compare(
                 field.isEmpty() ? name : field + "." + name,
-                before.path(name),
-                after.path(name),
+                fields(before).getOrDefault(name, JsonNull.INSTANCE),
+                fields(after).getOrDefault(name, JsonNull.INSTANCE),
                 spec,
                 differences));
+  }
+
+  private static Map<String, JsonElement> fields(JsonElement json) {
+    return json instanceof JsonObject object ? object.asMap() : Map.of();
+  }
+
+  private static String text(JsonElement json) {
+    return json.isJsonNull() ? "" : json.toString();
   }
 }

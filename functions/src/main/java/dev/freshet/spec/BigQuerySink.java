@@ -1,6 +1,5 @@
 package dev.freshet.spec;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.freshet.input.Fields;
 import dev.freshet.input.Format;
 import java.time.Duration;
@@ -10,7 +9,7 @@ import java.util.Optional;
 
 /** With no table, the template names one after the source's. */
 public record BigQuerySink(
-    @JsonInclude(JsonInclude.Include.NON_EMPTY) String project,
+    String project,
     String dataset,
     Optional<String> table,
     List<Data> bytes,

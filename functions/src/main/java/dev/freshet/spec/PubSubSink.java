@@ -1,6 +1,5 @@
 package dev.freshet.spec;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.freshet.input.Fields;
 import dev.freshet.input.Format;
 import java.util.List;
@@ -8,7 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 
 public record PubSubSink(
-    @JsonInclude(JsonInclude.Include.NON_EMPTY) String project,
+    String project,
     String topic,
     MessageFormat format,
     Encoding encoding,

@@ -1,21 +1,14 @@
 package dev.freshet.spec;
 
-import com.fasterxml.jackson.annotation.JsonSubTypes;
-import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.freshet.input.Fields;
 import dev.freshet.input.Format;
+import dev.freshet.input.TaggedBy;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 
 /** Where Freshet's own template writes. */
-@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
-@JsonSubTypes({
-  @JsonSubTypes.Type(value = Sink.Log.class, name = "log"),
-  @JsonSubTypes.Type(value = PubSubSink.class, name = "pubsub"),
-  @JsonSubTypes.Type(value = BigQuerySink.class, name = "bigquery"),
-  @JsonSubTypes.Type(value = StorageSink.class, name = "storage")
-})
+@TaggedBy("type")
 public sealed interface Sink permits Sink.Log, PubSubSink, BigQuerySink, StorageSink {
   /**
    * The template parameters that select and configure this sink, but for those at their defaults.

@@ -1,6 +1,5 @@
 package dev.freshet.spec;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.freshet.input.Fields;
 import dev.freshet.input.Format;
 import java.time.Instant;
@@ -9,7 +8,7 @@ import java.util.Optional;
 
 /** The table to read, and where the connector keeps its place. */
 public record Source(
-    @JsonInclude(JsonInclude.Include.NON_EMPTY) String project,
+    String project,
     String instance,
     String table,
     String appProfile,

@@ -1,6 +1,5 @@
 package dev.freshet.spec;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.freshet.input.Fields;
 import dev.freshet.input.Format;
 import java.util.Map;
@@ -13,10 +12,10 @@ import java.util.Optional;
  */
 public record Spec(
     String name,
-    @JsonInclude(JsonInclude.Include.NON_EMPTY) String region,
+    String region,
     Source source,
     Optional<Sink> sink,
-    @JsonInclude(JsonInclude.Include.NON_EMPTY) String template,
+    String template,
     Map<String, String> parameters,
     Freshness freshness,
     Workers workers,

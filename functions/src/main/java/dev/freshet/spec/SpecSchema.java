@@ -2,8 +2,8 @@ package dev.freshet.spec;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
 import dev.freshet.input.Document;
 import dev.freshet.input.Field;
 import dev.freshet.input.Json;
@@ -40,62 +40,67 @@ public final class SpecSchema {
   /**
    * A JSON Schema for editors. It requires only the name, since a deployment may supply the rest.
    */
-  public static ObjectNode json() {
-    ObjectNode root =
-        Json.MAPPER
-            .createObjectNode()
-            .put("$schema", "http://json-schema.org/draft-07/schema#")
-            .put("title", "Freshet pipeline");
-    closed(root).putArray("required").add("name");
-    root.withObjectProperty("properties").putObject("$schema");
+  public static JsonObject json() {
+    JsonObject root = new JsonObject();
+    root.addProperty("$schema", "http://json-schema.org/draft-07/schema#");
+    root.addProperty("title", "Freshet pipeline");
+    closed(root).add("required", Json.tree(List.of("name")));
+    child(child(root, "properties"), "$schema");
     for (Field field : fields()) {
-      ObjectNode properties = objectAt(root, field.parent()).withObjectProperty("properties");
-      JsonNode other = properties.replace(field.name(), describe(field));
-      if (other != null) {
-        properties.putObject(field.name()).putArray("anyOf").add(other).add(describe(field));
-      }
+      JsonObject properties = child(objectAt(root, field.parent()), "properties");
+      properties
+          .asMap()
+          .merge(
+              field.name(),
+              describe(field),
+              (one, other) -> Json.tree(Map.of("anyOf", List.of(one, other))));
     }
     return root;
   }
 
-  private static ObjectNode objectAt(ObjectNode root, String path) {
-    ObjectNode object = root;
+  private static JsonObject objectAt(JsonObject root, String path) {
+    JsonObject object = root;
     for (String name : path.isEmpty() ? new String[0] : path.split("\\.")) {
       object =
           closed(
               name.equals(ANY_NAME)
-                  ? object.withObjectProperty("patternProperties").withObjectProperty(".")
-                  : object.withObjectProperty("properties").withObjectProperty(name));
+                  ? child(child(object, "patternProperties"), ".")
+                  : child(child(object, "properties"), name));
     }
     return object;
   }
 
-  private static ObjectNode closed(ObjectNode object) {
-    object.putArray("type").add("object").add("null");
-    return object.put("additionalProperties", false);
+  private static JsonObject child(JsonObject parent, String name) {
+    return parent.asMap().computeIfAbsent(name, unused -> new JsonObject()).getAsJsonObject();
   }
 
-  private static ObjectNode describe(Field field) {
-    ObjectNode value = Json.MAPPER.valueToTree(new TreeMap<>(field.format().schema()));
-    ObjectNode schema = Json.MAPPER.createObjectNode();
+  private static JsonObject closed(JsonObject object) {
+    object.add("type", Json.tree(List.of("object", "null")));
+    object.addProperty("additionalProperties", false);
+    return object;
+  }
+
+  private static JsonElement describe(Field field) {
+    Map<String, ?> value = new TreeMap<>(field.format().schema());
+    Map<String, Object> schema = new LinkedHashMap<>();
     String expected = field.format().expected();
     switch (field.kind()) {
-      case VALUE -> schema.put("description", Text.capitalized(expected) + ".").setAll(value);
-      case LIST -> {
-        // One item may stand without its brackets.
-        schema
-            .put("description", "A list. Each item is " + expected + ".")
-            .putArray("anyOf")
-            .add(value)
-            .addObject()
-            .put("type", "array")
-            .set("items", value);
+      case VALUE -> {
+        schema.put("description", Text.capitalized(expected) + ".");
+        schema.putAll(value);
       }
-      case MAP ->
-          closed(schema.put("description", "Named entries. Each is " + expected + "."))
-              .set("additionalProperties", value);
+      case LIST -> {
+        schema.put("description", "A list. Each item is " + expected + ".");
+        // One item may stand without its brackets.
+        schema.put("anyOf", List.of(value, new TreeMap<>(Map.of("type", "array", "items", value))));
+      }
+      case MAP -> {
+        schema.put("description", "Named entries. Each is " + expected + ".");
+        schema.put("type", List.of("object", "null"));
+        schema.put("additionalProperties", value);
+      }
     }
     field.writtenDefault().ifPresent(text -> schema.put("default", text));
-    return schema;
+    return Json.tree(schema);
   }
 }

@@ -1,8 +1,7 @@
 package dev.freshet.state;
 
-import com.fasterxml.jackson.annotation.JsonSubTypes;
-import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.freshet.cloud.Checkpoint;
+import dev.freshet.input.TaggedBy;
 import dev.freshet.spec.Bounds;
 import java.time.Instant;
 import java.util.List;
@@ -19,13 +18,7 @@ import java.util.Optional;
  * any       -> Deleted     on request; a later deploy starts again from Waiting
  * </pre>
  */
-@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "is")
-@JsonSubTypes({
-  @JsonSubTypes.Type(value = Phase.Waiting.class, name = "waiting"),
-  @JsonSubTypes.Type(value = Phase.Launching.class, name = "launching"),
-  @JsonSubTypes.Type(value = Phase.Active.class, name = "active"),
-  @JsonSubTypes.Type(value = Phase.Deleted.class, name = "deleted")
-})
+@TaggedBy("is")
 public sealed interface Phase {
   /** The operations whose jobs may run, the streaming job's first. Any other's job is a stray. */
   default List<String> operations() {

@@ -1,11 +1,11 @@
 package dev.freshet.state;
 
-import com.fasterxml.jackson.core.StreamReadFeature;
-import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectReader;
+import com.google.gson.JsonArray;
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParseException;
 import dev.freshet.input.Json;
-import java.io.IOException;
+import dev.freshet.spec.PubSubSink;
 import java.util.List;
 import java.util.Optional;
 
@@ -13,28 +13,13 @@ import java.util.Optional;
 public final class RecordFormat {
   private static final int CURRENT = 1;
 
-  /** Left to itself, Jackson reads a missing field as null, zero or false. */
-  private static final ObjectReader STRICT =
-      Json.MAPPER
-          .reader()
-          .with(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
-          .without(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
-          .withFeatures(
-              DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES,
-              DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES,
-              DeserializationFeature.FAIL_ON_NUMBERS_FOR_ENUMS,
-              DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
-
   private record Envelope(int format, PipelineRecord record) {}
 
   private RecordFormat() {}
 
-  /** Has Jackson study the record's types now, which the first read and write would wait for. */
+  /** Does ahead of time what the first read and write would wait for. */
   public static void prepare() {
-    for (Class<?> type : List.of(PipelineRecord.class, Phase.Active.class)) {
-      Json.MAPPER.readerFor(type);
-    }
-    Json.MAPPER.writerFor(Envelope.class);
+    List.of(Envelope.class, Phase.Active.class, PubSubSink.class).forEach(Json::prepare);
   }
 
   public static String write(PipelineRecord record) {
@@ -43,8 +28,8 @@ public final class RecordFormat {
 
   public static PipelineRecord read(String name, String json) {
     try {
-      JsonNode envelope = STRICT.readTree(json);
-      int format = envelope.required("format").intValue();
+      JsonElement envelope = Json.parse(json);
+      int format = Json.read(Json.at(envelope, "format"), int.class);
       if (format > CURRENT) {
         throw new UnreadableRecordException(
             "The record of %s has format %d and this release reads up to %d; upgrade Freshet."
@@ -52,15 +37,15 @@ public final class RecordFormat {
             null);
       }
       if (format < 1 || holdsNull(envelope)) {
-        throw new IOException("it holds a null, or has no format number");
+        throw new JsonParseException("it holds a null, or has no format number");
       }
-      PipelineRecord record = STRICT.treeToValue(envelope.required("record"), PipelineRecord.class);
+      PipelineRecord record = Json.read(envelope, Envelope.class).record();
       // It would be saved over the other pipeline's.
       if (!record.name().equals(name)) {
-        throw new IOException("it belongs to " + record.name());
+        throw new JsonParseException("it belongs to " + record.name());
       }
       return record;
-    } catch (IOException | IllegalArgumentException e) {
+    } catch (JsonParseException e) {
       throw UnreadableRecordException.damaged(name, e.getMessage(), e);
     }
   }
@@ -68,19 +53,20 @@ public final class RecordFormat {
   /** Empty for an event that is damaged, or of a type that a later release has added. */
   public static Optional<Event> readEvent(String json) {
     try {
-      return Optional.ofNullable(STRICT.readValue(json, Event.class));
-    } catch (IOException e) {
+      return Optional.of(Json.read(json, Event.class));
+    } catch (JsonParseException e) {
       return Optional.empty();
     }
   }
 
   /** What is absent is left out. Only the details of an event are free in form. */
-  private static boolean holdsNull(JsonNode node) {
-    return node.isNull()
-        || (node.isArray()
-            ? node.valueStream().anyMatch(RecordFormat::holdsNull)
-            : node.propertyStream()
-                .anyMatch(
-                    field -> !field.getKey().equals("details") && holdsNull(field.getValue())));
+  private static boolean holdsNull(JsonElement json) {
+    if (json instanceof JsonObject object) {
+      return object.entrySet().stream()
+          .anyMatch(field -> !field.getKey().equals("details") && holdsNull(field.getValue()));
+    }
+    return json instanceof JsonArray items
+        ? items.asList().stream().anyMatch(RecordFormat::holdsNull)
+        : json.isJsonNull();
   }
 }

@@ -1,8 +1,8 @@
 package dev.freshet.status;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.freshet.cloud.Checkpoint;
 import dev.freshet.input.Durations;
+import dev.freshet.input.WithNulls;
 import dev.freshet.recovery.RetentionRisk;
 import dev.freshet.spec.Bounds;
 import dev.freshet.state.Cause;
@@ -27,7 +27,7 @@ import java.util.stream.Stream;
  * @param good whether the accepted spec is running and has been healthy, sink included
  * @param attention what a person must do
  */
-@JsonInclude(JsonInclude.Include.ALWAYS)
+@WithNulls
 public record Status(
     String name,
     State state,

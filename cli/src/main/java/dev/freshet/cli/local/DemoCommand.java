@@ -1,6 +1,5 @@
 package dev.freshet.cli.local;
 
-import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.freshet.cli.Console;
 import dev.freshet.cli.Subcommand;
 import dev.freshet.cli.report.PipelineReport;
@@ -26,7 +25,11 @@ import picocli.CommandLine.Option;
     footer = "%nExample: freshet demo")
 public final class DemoCommand extends Subcommand {
   private record Result(
-      @JsonUnwrapped Audit audit,
+      long written,
+      long delivered,
+      long expired,
+      long missing,
+      List<String> faults,
       boolean replicaMatches,
       List<Event> events,
       String logs,
@@ -67,7 +70,15 @@ public final class DemoCommand extends Subcommand {
                   stage.google(), "orders", began, Instant.now(), demo.incidents()));
       console.result(
           new Result(
-              audit, replicaMatches, stage.events(), home.resolve("logs").toString(), report),
+              audit.written(),
+              audit.delivered(),
+              audit.expired(),
+              audit.missing(),
+              audit.faults(),
+              replicaMatches,
+              stage.events(),
+              home.resolve("logs").toString(),
+              report),
           () -> summary(audit, replicaMatches) + "\nReport: " + report);
       return audit.passed() && replicaMatches ? SUCCESS : FAILED;
     }

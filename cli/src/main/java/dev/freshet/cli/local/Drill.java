@@ -1,6 +1,6 @@
 package dev.freshet.cli.local;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import com.google.gson.JsonElement;
 import dev.freshet.cli.Arguments;
 import dev.freshet.cli.Console;
 import dev.freshet.cli.Failure;
@@ -59,11 +59,13 @@ abstract class Drill extends Subcommand {
       throw Failure.ofOperation(
           "The sandbox at %s has stopped. Start another, and source its env file.".formatted(url));
     }
-    JsonNode reply = Json.read(response.body(), JsonNode.class);
-    if (reply.has("error")) {
-      throw Failure.ofOperation(reply.at("/error/message").asText());
-    }
-    console.result(reply, reply.path("message")::asText);
+    JsonElement reply = Json.parse(response.body());
+    Json.text(reply, "error/message")
+        .ifPresent(
+            message -> {
+              throw Failure.ofOperation(message);
+            });
+    console.result(reply, Json.at(reply, "message")::getAsString);
     return SUCCESS;
   }
 

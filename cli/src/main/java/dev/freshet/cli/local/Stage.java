@@ -1,8 +1,10 @@
 package dev.freshet.cli.local;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import com.google.cloud.bigtable.data.v2.BigtableDataClient;
 import com.google.common.io.Closer;
+import com.google.gson.JsonElement;
 import com.google.protobuf.ByteString;
+import dev.freshet.cli.BigtableClients;
 import dev.freshet.cli.Failure;
 import dev.freshet.google.GoogleCloud;
 import dev.freshet.input.Durations;
@@ -77,8 +79,10 @@ public final class Stage implements AutoCloseable {
                   }
                 })
             ::close);
-    writer =
-        new Writer(google.clients().data(DemoProject.PROJECT, DemoProject.INSTANCE, "default"));
+    BigtableDataClient client =
+        new BigtableClients(google, DemoProject.PROJECT, DemoProject.INSTANCE).data("default");
+    resources.register(client::close);
+    writer = new Writer(client);
     resources.register(writer::close);
   }
 
@@ -158,11 +162,12 @@ public final class Stage implements AutoCloseable {
   private void onChange(String json) {
     firstMessage.compareAndSet(null, json);
     replica.accept(json);
-    JsonNode change = Json.read(json, JsonNode.class);
-    if (change.path("type").asText().equals("user")) {
+    JsonElement change = Json.parse(json);
+    if (Json.text(change, "type").equals(Optional.of("user"))) {
       received.add(
           new Audit.Change(
-              change.path("rowKey").asText(), Instant.parse(change.path("commitTime").asText())));
+              Json.at(change, "rowKey").getAsString(),
+              Instant.parse(Json.at(change, "commitTime").getAsString())));
     }
   }
 

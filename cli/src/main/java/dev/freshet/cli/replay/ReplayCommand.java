@@ -1,6 +1,6 @@
 package dev.freshet.cli.replay;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.gson.JsonObject;
 import dev.freshet.cli.Console;
 import dev.freshet.cli.Failure;
 import dev.freshet.cli.Subcommand;
@@ -8,7 +8,6 @@ import dev.freshet.cli.report.ReplayReport;
 import dev.freshet.cli.report.ReportFile;
 import dev.freshet.cli.specs.SpecFile;
 import dev.freshet.input.Format;
-import dev.freshet.input.Json;
 import dev.freshet.simulation.replay.Assumptions;
 import dev.freshet.simulation.replay.Contender;
 import dev.freshet.simulation.replay.Load;
@@ -94,11 +93,9 @@ public final class ReplayCommand extends Subcommand {
             perHour,
             assumptions);
     String report = file.write(comparison.report(trace.name()));
-    ObjectNode document = Json.MAPPER.valueToTree(comparison);
-    if (points == 0) {
-      document.findParents("timeline").forEach(policy -> ((ObjectNode) policy).remove("timeline"));
-    }
-    console.result(document.put("report", report), () -> comparison.text() + "\nReport: " + report);
+    JsonObject document = comparison.json(points > 0);
+    document.addProperty("report", report);
+    console.result(document, () -> comparison.text() + "\nReport: " + report);
     return SUCCESS;
   }
 

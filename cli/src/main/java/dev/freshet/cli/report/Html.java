@@ -36,7 +36,7 @@ final class Html {
     StringWriter page = new StringWriter();
     new DefaultMustacheFactory()
         .compile(new StringReader(text("report.mustache")), "report")
-        .execute(page, List.<Object>of(Json.MAPPER.convertValue(report, Map.class), frame));
+        .execute(page, List.<Object>of(Json.read(Json.tree(report), Map.class), frame));
     return page.toString();
   }
 

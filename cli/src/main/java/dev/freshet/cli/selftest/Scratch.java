@@ -8,6 +8,7 @@ import com.google.cloud.Role;
 import com.google.cloud.bigtable.admin.v2.BigtableTableAdminClient;
 import com.google.cloud.bigtable.admin.v2.models.CreateTableRequest;
 import com.google.cloud.bigtable.admin.v2.models.UpdateTableRequest;
+import dev.freshet.cli.BigtableClients;
 import dev.freshet.cloud.CloudException;
 import dev.freshet.cloud.JobSummary;
 import dev.freshet.google.GoogleCloud;
@@ -21,6 +22,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /**
  * What the self-test makes in the project. The table, the jobs and the start of every change-stream
@@ -71,19 +73,23 @@ record Scratch(GoogleCloud google, Spec spec) {
   }
 
   void create(Pace pace) throws InterruptedException {
-    admin()
-        .createTable(
-            CreateTableRequest.of(name())
-                .addFamily("cf")
-                .addChangeStreamRetention(org.threeten.bp.Duration.ofDays(RETENTION.toDays())));
+    administer(
+        admin ->
+            admin.createTable(
+                CreateTableRequest.of(name())
+                    .addFamily("cf")
+                    .addChangeStreamRetention(
+                        org.threeten.bp.Duration.ofDays(RETENTION.toDays()))));
     Optional<String> worker = worker();
     if (worker.isPresent()) {
-      admin()
-          .setIamPolicy(
-              name(),
-              Policy.newBuilder()
-                  .addIdentity(Role.of("bigtable.reader"), Identity.serviceAccount(worker.get()))
-                  .build());
+      administer(
+          admin ->
+              admin.setIamPolicy(
+                  name(),
+                  Policy.newBuilder()
+                      .addIdentity(
+                          Role.of("bigtable.reader"), Identity.serviceAccount(worker.get()))
+                      .build()));
       pace.happens(GRANT_APPLIES, () -> false);
     }
   }
@@ -125,8 +131,11 @@ record Scratch(GoogleCloud google, Spec spec) {
         "the table " + name(),
         () -> {
           if (google.cloud().streams().table(spec.source().tableName()).isPresent()) {
-            admin().updateTable(UpdateTableRequest.of(name()).disableChangeStreamRetention());
-            admin().deleteTable(name());
+            administer(
+                admin ->
+                    admin.updateTable(
+                        UpdateTableRequest.of(name()).disableChangeStreamRetention()));
+            administer(admin -> admin.deleteTable(name()));
           }
         });
     return left;
@@ -159,7 +168,11 @@ record Scratch(GoogleCloud google, Spec spec) {
     return google.deployment().workers().accountFor(spec);
   }
 
-  private BigtableTableAdminClient admin() {
-    return google.clients().tableAdmin(spec.source().project(), spec.source().instance());
+  private void administer(Consumer<BigtableTableAdminClient> call) {
+    try (BigtableTableAdminClient admin =
+        new BigtableClients(google, spec.source().project(), spec.source().instance())
+            .tableAdmin()) {
+      call.accept(admin);
+    }
   }
 }

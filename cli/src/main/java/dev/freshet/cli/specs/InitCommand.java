@@ -86,7 +86,7 @@ public final class InitCommand extends DeploymentCommand {
     Files.createDirectories(file.toAbsolutePath().getParent());
     Files.writeString(file, text, StandardOpenOption.CREATE_NEW);
     Path schema =
-        Files.writeString(file.resolveSibling(SCHEMA), SpecSchema.json().toPrettyString() + "\n");
+        Files.writeString(file.resolveSibling(SCHEMA), Json.pretty(SpecSchema.json()) + "\n");
     console.result(
         Map.of("name", pipeline, "file", file.toString(), "schema", schema.toString()),
         () ->

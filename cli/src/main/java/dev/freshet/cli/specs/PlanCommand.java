@@ -1,6 +1,6 @@
 package dev.freshet.cli.specs;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import com.google.gson.JsonElement;
 import dev.freshet.cli.Console;
 import dev.freshet.cli.OperatorCommand;
 import dev.freshet.cli.requests.Courier;
@@ -39,27 +39,24 @@ public final class PlanCommand extends OperatorCommand {
       plan.putAll(Map.of("path", "refused", "differences", List.of()));
       plan.put("reason", answer.reason());
       plan.putAll(answer.details());
-      console.result(plan, () -> describe(Json.MAPPER.valueToTree(plan)));
+      console.result(plan, () -> describe(Json.tree(plan)));
       return answer.type() == EventType.PLANNED ? SUCCESS : FAILED;
     }
   }
 
-  private static String describe(JsonNode plan) {
+  private static String describe(JsonElement plan) {
     StringBuilder text = new StringBuilder();
-    for (JsonNode difference : plan.path("differences")) {
+    for (JsonElement difference : Json.at(plan, "differences").getAsJsonArray()) {
       text.append(
           "  %s: %s -> %s\n"
               .formatted(
-                  difference.path("field").asText(),
-                  value(difference.path("from")),
-                  value(difference.path("to"))));
+                  value(difference, "field"), value(difference, "from"), value(difference, "to")));
     }
-    return text.append(
-            "Path: %s. %s".formatted(plan.path("path").asText(), plan.path("reason").asText()))
+    return text.append("Path: %s. %s".formatted(value(plan, "path"), value(plan, "reason")))
         .toString();
   }
 
-  private static String value(JsonNode side) {
-    return side.asText().isEmpty() ? "(none)" : side.asText();
+  private static String value(JsonElement json, String field) {
+    return Json.text(json, field).filter(text -> !text.isEmpty()).orElse("(none)");
   }
 }

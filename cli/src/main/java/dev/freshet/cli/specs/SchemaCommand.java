@@ -1,8 +1,9 @@
 package dev.freshet.cli.specs;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import com.google.gson.JsonObject;
 import dev.freshet.cli.Console;
 import dev.freshet.cli.Subcommand;
+import dev.freshet.input.Json;
 import dev.freshet.spec.SpecSchema;
 import picocli.CommandLine.Command;
 
@@ -13,8 +14,8 @@ import picocli.CommandLine.Command;
 public final class SchemaCommand extends Subcommand {
   @Override
   protected int run(Console console) {
-    JsonNode schema = SpecSchema.json();
-    console.result(schema, schema::toPrettyString);
+    JsonObject schema = SpecSchema.json();
+    console.result(schema, () -> Json.pretty(schema));
     return SUCCESS;
   }
 }

@@ -1,15 +1,19 @@
 package dev.freshet.cli.specs;
 
-import com.fasterxml.jackson.dataformat.yaml.YAMLFactory;
 import com.fasterxml.jackson.dataformat.yaml.YAMLGenerator;
+import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
+import com.google.gson.JsonPrimitive;
 import dev.freshet.cli.Console;
 import dev.freshet.cli.DeploymentCommand;
 import dev.freshet.input.Json;
 import dev.freshet.spec.Spec;
 import java.io.IOException;
-import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
@@ -26,20 +30,28 @@ public final class ValidateCommand extends DeploymentCommand {
   @Override
   protected int run(Console console) {
     Spec spec = SpecFile.read(file, deploymentIfAny(console)).spec();
-    console.result(spec, () -> yaml(spec));
+    JsonElement filled = withoutUnknowns(Json.tree(spec));
+    console.result(filled, () -> yaml(filled));
     return SUCCESS;
   }
 
-  private static String yaml(Spec spec) {
+  /** With no deployment at hand, what only a deployment could fill in is empty. */
+  private static JsonElement withoutUnknowns(JsonElement spec) {
+    for (JsonElement section : List.of(spec, Json.at(spec, "source"), Json.at(spec, "sink"))) {
+      if (section instanceof JsonObject object) {
+        object.asMap().values().removeIf(new JsonPrimitive("")::equals);
+      }
+    }
+    return spec;
+  }
+
+  private static String yaml(JsonElement spec) {
     try {
-      StringWriter text = new StringWriter();
-      Json.MAPPER.writeValue(
-          YAMLFactory.builder()
-              .disable(YAMLGenerator.Feature.WRITE_DOC_START_MARKER)
-              .build()
-              .createGenerator(text),
-          Json.MAPPER.valueToTree(spec));
-      return text.toString().stripTrailing();
+      return YAMLMapper.builder()
+          .disable(YAMLGenerator.Feature.WRITE_DOC_START_MARKER)
+          .build()
+          .writeValueAsString(Json.read(spec, Map.class))
+          .stripTrailing();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -1,6 +1,5 @@
 package dev.freshet.cli.tail;
 
-import com.google.api.gax.grpc.GrpcCallContext;
 import com.google.api.gax.rpc.ApiException;
 import com.google.api.gax.rpc.ServerStream;
 import com.google.cloud.bigtable.data.v2.BigtableDataClient;
@@ -35,10 +34,6 @@ import java.util.concurrent.TimeUnit;
 final class Tail implements AutoCloseable {
   private static final Duration PAUSE = Duration.ofMillis(250);
   private static final int REMEMBERED = 200_000;
-
-  /** The client's own deadline is a function's. */
-  private static final GrpcCallContext PATIENT =
-      GrpcCallContext.createDefault().withTimeoutDuration(Duration.ofHours(1));
 
   private final BigtableDataClient client;
   private final String table;
@@ -123,14 +118,11 @@ final class Tail implements AutoCloseable {
 
     Reader(ByteStringRange partition) {
       stream =
-          client
-              .readChangeStreamCallable()
-              .call(
-                  ReadChangeStreamQuery.create(table)
-                      .streamPartition(partition)
-                      .startTime(start)
-                      .heartbeatDuration(Duration.ofSeconds(1)),
-                  PATIENT);
+          client.readChangeStream(
+              ReadChangeStreamQuery.create(table)
+                  .streamPartition(partition)
+                  .startTime(start)
+                  .heartbeatDuration(Duration.ofSeconds(1)));
       ended = CompletableFuture.supplyAsync(this::read, threads);
     }
 

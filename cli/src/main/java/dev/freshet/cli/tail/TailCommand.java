@@ -1,12 +1,15 @@
 package dev.freshet.cli.tail;
 
+import com.google.cloud.bigtable.data.v2.BigtableDataClient;
 import dev.freshet.cli.Arguments;
+import dev.freshet.cli.BigtableClients;
 import dev.freshet.cli.Console;
 import dev.freshet.cli.Events;
 import dev.freshet.cli.OperatorCommand;
 import dev.freshet.cli.Records;
 import dev.freshet.google.GoogleCloud;
 import dev.freshet.spec.Source;
+import java.io.IOException;
 import java.time.Instant;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -38,7 +41,7 @@ public final class TailCommand extends OperatorCommand {
   private @Nullable String length;
 
   @Override
-  protected int run(Console console) throws InterruptedException {
+  protected int run(Console console) throws IOException, InterruptedException {
     String pipeline = Arguments.pipeline(name);
     // Bigtable refuses a start in the future, and this clock may be a little ahead of its own.
     Instant start =
@@ -49,11 +52,10 @@ public final class TailCommand extends OperatorCommand {
       Source source = Records.require(google.store(), pipeline).feed().source();
       console.aside(
           "Changes to %s since %s:".formatted(source.tableName().path(), Events.time(start)));
-      try (Tail tail =
-          new Tail(
-              google.clients().data(source.project(), source.instance(), source.appProfile()),
-              source.table(),
-              start)) {
+      try (BigtableDataClient client =
+              new BigtableClients(google, source.project(), source.instance())
+                  .data(source.appProfile());
+          Tail tail = new Tail(client, source.table(), start)) {
         long shown = 0;
         while (shown < most && Instant.now().isBefore(end) && console.isRead()) {
           Optional<Change> change =

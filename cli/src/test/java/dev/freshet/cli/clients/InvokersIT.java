@@ -1,5 +1,6 @@
 package dev.freshet.cli.clients;
 
+import static dev.freshet.sandbox.transport.Json.parse;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -121,7 +122,7 @@ class InvokersIT {
       for (Path file : files.toList()) {
         // Of a whole HTTP request, the body.
         String text = Files.readString(file).replaceFirst("(?s)^POST.*?\\R\\R", "");
-        JsonNode json = Json.read(text, JsonNode.class);
+        JsonNode json = parse(text);
         JsonNode data = json.has("specversion") ? json.get("data") : json;
         String body = json.has("incident") ? message(text) : data.toString();
         for (Mode mode : List.of(Mode.BINARY, Mode.STRUCTURED)) {
@@ -178,7 +179,7 @@ class InvokersIT {
     } else if (mode == Mode.STRUCTURED) {
       Map<String, Object> event = new HashMap<>(ATTRIBUTES);
       event.put("datacontenttype", "application/json");
-      event.put("data", Json.read(data, JsonNode.class));
+      event.put("data", Json.parse(data));
       request.setHeader("Content-Type", "application/cloudevents+json");
       body = Json.write(event);
     }

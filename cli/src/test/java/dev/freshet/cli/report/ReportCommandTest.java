@@ -1,10 +1,9 @@
 package dev.freshet.cli.report;
 
+import static dev.freshet.sandbox.transport.Json.parse;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.freshet.cli.Run;
-import dev.freshet.input.Json;
 import dev.freshet.simulation.wired.WiredSimulation;
 import dev.freshet.state.Event;
 import dev.freshet.state.EventType;
@@ -117,9 +116,7 @@ class ReportCommandTest {
   /** Each value and a comma, or a dash for a hole. */
   private static String line(Document page, String label) {
     StringBuilder text = new StringBuilder();
-    Json.read(page.expectFirst("#plots").attr("data-plot"), JsonNode.class)
-        .findParents("role")
-        .stream()
+    parse(page.expectFirst("#plots").attr("data-plot")).findParents("role").stream()
         .filter(line -> line.path("label").asText().equals(label))
         .forEach(
             line ->

@@ -1,6 +1,5 @@
 package dev.freshet.simulation;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.freshet.input.Json;
 import dev.freshet.sandbox.DemoProject;
 import java.util.List;
@@ -37,6 +36,6 @@ public final class DemoDeployment {
                 "limits",
                 limits,
                 "defaults",
-                Json.read(defaults, JsonNode.class))));
+                Json.parse(defaults))));
   }
 }

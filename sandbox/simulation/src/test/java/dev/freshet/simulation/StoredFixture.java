@@ -1,7 +1,8 @@
 package dev.freshet.simulation;
 
+import static dev.freshet.sandbox.transport.Json.parse;
+
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.freshet.input.Json;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.reflect.ParameterizedType;
@@ -33,7 +34,7 @@ final class StoredFixture {
   }
 
   static JsonNode tree(String json) {
-    return Json.read(json, JsonNode.class);
+    return parse(json);
   }
 
   /** Names each component that has a value somewhere in {@code value}, as {@code Pin.until}. */

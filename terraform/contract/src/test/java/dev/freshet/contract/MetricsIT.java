@@ -1,11 +1,11 @@
 package dev.freshet.contract;
 
+import static dev.freshet.sandbox.transport.Json.parse;
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.freshet.gauges.Gauge;
-import dev.freshet.input.Json;
 import dev.freshet.input.Text;
 import dev.freshet.state.EventType;
 import java.util.ArrayList;
@@ -90,9 +90,7 @@ class MetricsIT {
 
   @Test
   void chartsNameWhatExists() {
-    JsonNode dashboard =
-        Json.read(
-            Plan.at("google_monitoring_dashboard.this").text("dashboard_json"), JsonNode.class);
+    JsonNode dashboard = parse(Plan.at("google_monitoring_dashboard.this").text("dashboard_json"));
     assertThat(dashboard.findParents("timeSeriesQuery"))
         .isNotEmpty()
         .allSatisfy(line -> check(line.findValue("filter").asText(), line.toString()));

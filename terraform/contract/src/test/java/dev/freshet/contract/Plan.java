@@ -1,12 +1,12 @@
 package dev.freshet.contract;
 
+import static dev.freshet.sandbox.transport.Json.parse;
+import static dev.freshet.sandbox.transport.Json.stringMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Streams;
-import dev.freshet.input.Json;
 import dev.freshet.spec.Deployment;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -55,9 +55,8 @@ final class Plan {
   }
 
   static Map<String, String> environment(String topic) {
-    return Json.MAPPER.convertValue(
-        function(topic).values().requiredAt("/service_config/0/environment_variables"),
-        new TypeReference<>() {});
+    return stringMap(
+        function(topic).values().requiredAt("/service_config/0/environment_variables"));
   }
 
   static Deployment deployment() {
@@ -65,7 +64,7 @@ final class Plan {
   }
 
   static JsonNode template() {
-    return Json.read(at("google_storage_bucket_object.template").text("content"), JsonNode.class);
+    return parse(at("google_storage_bucket_object.template").text("content"));
   }
 
   /** Never empty, so that no test passes for want of something to check. */
@@ -90,7 +89,7 @@ final class Plan {
               .start()
               .waitFor();
       List<JsonNode> messages =
-          Files.readAllLines(output).stream().map(line -> Json.read(line, JsonNode.class)).toList();
+          Files.readAllLines(output).stream().map(line -> parse(line)).toList();
       assertThat(status)
           .as(
               "Terraform's exit status, after %s",

@@ -3,8 +3,8 @@ package dev.freshet.simulation.wired;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.google.cloud.bigtable.data.v2.models.RowMutation;
-import com.google.cloud.bigtable.data.v2.models.TableId;
+import com.google.bigtable.v2.Mutation;
+import com.google.protobuf.ByteString;
 import dev.freshet.cloud.Cloud;
 import dev.freshet.cloud.CloudException;
 import dev.freshet.cloud.JobRef;
@@ -173,10 +173,19 @@ class AdaptersTest {
   }
 
   private static void put(String table, String row, String family, String column, String value) {
-    sim.google()
-        .clients()
-        .data(DemoProject.PROJECT, DemoProject.INSTANCE, "default")
-        .mutateRow(RowMutation.create(TableId.of(table), row).setCell(family, column, 0, value));
+    Mutation.SetCell.Builder cell =
+        Mutation.SetCell.newBuilder()
+            .setFamilyName(family)
+            .setColumnQualifier(ByteString.copyFromUtf8(column))
+            .setValue(ByteString.copyFromUtf8(value));
+    sim.cloud()
+        .bigtable()
+        .rows(
+            new dev.freshet.sandbox.bigtable.TableName(
+                DemoProject.PROJECT, DemoProject.INSTANCE, table),
+            "default")
+        .mutate(
+            ByteString.copyFromUtf8(row), List.of(Mutation.newBuilder().setSetCell(cell).build()));
   }
 
   private static void assertFails(ThrowingCallable call, boolean passing) {
