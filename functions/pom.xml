@@ -125,8 +125,7 @@
               <goal>shade</goal>
             </goals>
             <configuration>
-              <!-- The one jar that all three functions are deployed from. Other modules use the thin jar. -->
-              <outputFile>${project.build.directory}/freshet-functions-bundle.jar</outputFile>
+              <outputFile>${project.build.directory}/shaded.zip</outputFile>
               <createDependencyReducedPom>false</createDependencyReducedPom>
               <transformers>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
@@ -145,6 +144,31 @@
                   </excludes>
                 </filter>
               </filters>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <!--
+        The one jar that all three functions are deployed from; other modules use the thin jar. It is
+        not compressed, since inflating its classes would slow every start.
+      -->
+      <plugin>
+        <artifactId>maven-antrun-plugin</artifactId>
+        <version>3.2.0</version>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <delete file="${project.build.directory}/freshet-functions-bundle.jar"/>
+                <!-- In this form the time is the same in every time zone. -->
+                <zip destfile="${project.build.directory}/freshet-functions-bundle.jar" compress="false" modificationtime="01/01/2027 12:00 AM">
+                  <zipfileset src="${project.build.directory}/shaded.zip"/>
+                </zip>
+              </target>
             </configuration>
           </execution>
         </executions>

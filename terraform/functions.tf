@@ -71,11 +71,12 @@ resource "google_cloudfunctions2_function" "this" {
     max_instance_count               = var.functions.max_instances
     max_instance_request_concurrency = 8
 
-    # A function mostly waits, so the optimising compiler would only slow its start. A tick makes 64
-    # calls at once, and the JDK would keep only 5 of their connections for the next.
+    # A function mostly waits, so the optimising compiler would only slow its start. So would growing
+    # the heap and the class space step by step, and verifying a jar that the tests have verified.
+    # A tick makes 64 calls at once, and the JDK would keep only 5 of their connections for the next.
     environment_variables = {
       FRESHET_DEPLOYMENT = jsonencode(local.deployment)
-      JAVA_TOOL_OPTIONS  = "-XX:MaxRAMPercentage=50 -XX:+ExitOnOutOfMemoryError -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Dhttp.maxConnections=64"
+      JAVA_TOOL_OPTIONS  = "-XX:MaxRAMPercentage=50 -XX:+ExitOnOutOfMemoryError -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Xms96m -XX:MetaspaceSize=64m -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote -Dhttp.maxConnections=64"
     }
   }
 

@@ -25,6 +25,11 @@ import java.util.zip.GZIPInputStream;
 public final class RestServer implements AutoCloseable {
   private static final int MAX_BODY_BYTES = 16 << 20;
 
+  static {
+    // The JDK's server writes a reply in two parts, and the second would wait 40 ms for an ACK.
+    System.setProperty("sun.net.httpserver.nodelay", "true");
+  }
+
   private final HttpServer server;
   private final ExecutorService threads = Executors.newFixedThreadPool(4);
   private final List<Route> routes;
