@@ -76,7 +76,7 @@ resource "google_cloudfunctions2_function" "this" {
     # A tick makes 64 calls at once, and the JDK would keep only 5 of their connections for the next.
     environment_variables = {
       FRESHET_DEPLOYMENT = jsonencode(local.deployment)
-      JAVA_TOOL_OPTIONS  = "-XX:MaxRAMPercentage=50 -XX:+ExitOnOutOfMemoryError -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Xms96m -XX:MetaspaceSize=64m -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote -Dhttp.maxConnections=64"
+      JAVA_TOOL_OPTIONS  = "-XX:MaxRAMPercentage=50 -XX:+ExitOnOutOfMemoryError -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:CICompilerCount=1 -Xms128m -XX:NewSize=80m -XX:MetaspaceSize=64m -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote -Dhttp.maxConnections=64"
     }
   }
 

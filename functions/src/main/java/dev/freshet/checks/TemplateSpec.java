@@ -15,7 +15,7 @@ import java.util.TreeSet;
 
 /** A Flex Template's spec file, as it was when it was read. */
 public record TemplateSpec(String text, Version.Template summary, Set<String> parameters) {
-  static Optional<TemplateSpec> parse(String text) {
+  public static Optional<TemplateSpec> parse(String text) {
     JsonElement json;
     try {
       json = Json.parse(text);

@@ -32,12 +32,15 @@ final class Host {
    * invoker starts its server and the first invocation waits for its first replies.
    */
   static void warmUp(Runnable own) {
-    inBackground(() -> google().connect());
+    inBackground(
+        () -> {
+          google().connect();
+          own.run();
+        });
     inBackground(
         () -> {
           Rehearsal.rows();
           Rehearsal.tables();
-          own.run();
         });
     inBackground(
         () -> {

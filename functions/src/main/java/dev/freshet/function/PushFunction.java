@@ -17,7 +17,7 @@ import java.io.InputStream;
  * function, and for those the invoker refuses to start a class that only takes CloudEvents.
  */
 public abstract class PushFunction implements HttpFunction, CloudEventsFunction {
-  /** The rehearsal is of the calls that only this function is likely to make. */
+  /** The rehearsal is of what only this function is likely to need. */
   PushFunction(Runnable rehearsal) {
     Host.warmUp(rehearsal);
   }

@@ -2,6 +2,7 @@ package dev.freshet.function;
 
 import dev.freshet.google.Rehearsal;
 import dev.freshet.loop.Log;
+import dev.freshet.loop.Practice;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Map;
@@ -9,7 +10,11 @@ import java.util.Map;
 /** Answers the messages on the request topic. */
 public final class RequestFunction extends PushFunction {
   public RequestFunction() {
-    super(Rehearsal::events);
+    super(
+        () -> {
+          Practice.firstPass();
+          Rehearsal.events();
+        });
   }
 
   @Override

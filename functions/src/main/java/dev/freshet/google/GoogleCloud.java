@@ -29,7 +29,7 @@ public record GoogleCloud(Deployment deployment, Clients clients) implements Aut
     return new GoogleCloud(Deployment.parse(json), new Clients(Endpoints.from(environment)));
   }
 
-  /** Makes the gRPC clients that nearly every invocation needs, in the order that it needs them. */
+  /** Starts the connections that nearly every invocation needs, in the order that it needs them. */
   public void connect() {
     clients.bigtable().open();
     clients.bigtableAdmin().open();

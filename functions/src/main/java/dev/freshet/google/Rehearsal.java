@@ -26,25 +26,21 @@ public final class Rehearsal {
   /** A message's first map has protobuf build the descriptors of its whole API. */
   public static void tables() {
     BigtableTableAdminGrpc.getGetTableMethod();
-    Table.newBuilder()
-        .putColumnFamilies("", ColumnFamily.getDefaultInstance())
-        .build()
-        .toByteString();
+    var unused = Table.newBuilder().putColumnFamilies("", ColumnFamily.getDefaultInstance());
   }
 
   public static void events() {
     PublisherGrpc.getPublishMethod();
-    PubsubMessage.newBuilder().putAttributes("", "").build().toByteString();
+    var unused = PubsubMessage.newBuilder().putAttributes("", "").build();
     BigtableGrpc.getMutateRowsMethod();
   }
 
   public static void metrics() {
     MetricServiceGrpc.getListTimeSeriesMethod();
-    TimeSeries.newBuilder()
-        .setMetric(Metric.newBuilder().putLabels("", ""))
-        .setResource(MonitoredResource.newBuilder().putLabels("", ""))
-        .build()
-        .toByteString();
+    var unused =
+        TimeSeries.newBuilder()
+            .setMetric(Metric.newBuilder().putLabels("", ""))
+            .setResource(MonitoredResource.newBuilder().putLabels("", ""));
   }
 
   /** On Google Cloud this also fetches the access token that all calls share. */

@@ -13,29 +13,13 @@ import java.util.stream.IntStream;
 
 /** A first piece of work for a function: how the project comes to need it, and how it shows. */
 enum Chore {
-  DEPLOY("deploy", Trigger.REQUEST) {
-    @Override
-    void prepare(WiredSimulation sim, int rounds) {
-      sim.pass(sim.behind());
-    }
-
-    @Override
-    Turn next(WiredSimulation sim, int round) {
-      String name = pipeline(round);
-      Delivery request = send(sim, WiredSimulation.deployRequest(name, ""));
-      return new Turn(
-          request,
-          () -> sim.services().dataflow().jobs().stream().anyMatch(job -> job.name().equals(name)));
-    }
-  },
-
   /** Each round has a pipeline of its own, which a burst left stale while no tick came. */
   ALERT("alert", Trigger.ALERT) {
     @Override
     void prepare(WiredSimulation sim, int rounds) {
       runUntilLeft(sim, rounds, UNWATCHED);
-      // A worker reads 20 changes a second.
-      sim.write(20 * 4 * (int) UNWATCHED.toSeconds());
+      // A worker reads 20 changes a second, and Dataflow has no time to add enough of them.
+      sim.write(20 * 20 * (int) UNWATCHED.toSeconds());
       while (sim.behind().compareTo(Duration.ZERO) > 0) {
         sim.pass(Duration.ofMinutes(1));
       }
@@ -73,12 +57,29 @@ enum Chore {
                 && Duration.between(record.position(), sim.now()).toSeconds() < 60;
           });
     }
+  },
+
+  /** Last, since it has no past with which to warm the stand-in services. */
+  DEPLOY("deploy", Trigger.REQUEST) {
+    @Override
+    void prepare(WiredSimulation sim, int rounds) {
+      sim.pass(sim.behind());
+    }
+
+    @Override
+    Turn next(WiredSimulation sim, int round) {
+      String name = pipeline(round);
+      Delivery request = send(sim, WiredSimulation.deployRequest(name, ""));
+      return new Turn(
+          request,
+          () -> sim.services().dataflow().jobs().stream().anyMatch(job -> job.name().equals(name)));
+    }
   };
 
   /** How long before the present the project's story begins. */
   static final Duration PAST = Duration.ofMinutes(60);
 
-  private static final Duration UNWATCHED = Duration.ofMinutes(20);
+  private static final Duration UNWATCHED = Duration.ofMinutes(6);
 
   /** A delivery, and the test of whether the function has done what it called for. */
   record Turn(Delivery delivery, BooleanSupplier done) {}
@@ -114,7 +115,8 @@ enum Chore {
 
   private static void runUntilLeft(WiredSimulation sim, int pipelines, Duration left) {
     IntStream.range(0, pipelines)
-        .forEach(i -> sim.request(WiredSimulation.deployRequest(pipeline(i), "workers: {max: 3}")));
+        .forEach(
+            i -> sim.request(WiredSimulation.deployRequest(pipeline(i), "workers: {max: 100}")));
     sim.stepUntil("the present", () -> sim.behind().compareTo(left) <= 0);
   }
 

@@ -82,6 +82,7 @@ public final class ColdStart extends Benchmark {
     Path emptyJar = emptyJar(starter.dir());
     List<Sample> values = new ArrayList<>();
     List<Sample> baselines = new ArrayList<>();
+    sim.services().dataflow().setQuotas(rounds + 25, 1000);
     chore.prepare(sim, rounds + 1);
     for (int round = 0; round <= rounds; round++) {
       Chore.Turn turn = chore.next(sim, round);
