@@ -1,5 +1,7 @@
 package dev.freshet.simulation;
 
+import static java.nio.file.StandardOpenOption.APPEND;
+import static java.nio.file.StandardOpenOption.CREATE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.freshet.cloud.CloudException;
@@ -9,13 +11,11 @@ import dev.freshet.sandbox.bigtable.Faults;
 import dev.freshet.sandbox.jobs.memory.SinkState;
 import dev.freshet.state.Event;
 import dev.freshet.state.EventType;
-import dev.freshet.state.PipelineRecord;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -24,15 +24,16 @@ import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
 /**
- * Writes the fixture of the present format: it takes a pipeline through an eventful life, and keeps
- * each saved record that shows a part which none before it did. It runs only when named.
+ * Adds to the fixture of the present format: it takes a pipeline through an eventful life, and
+ * keeps each saved record that shows a part which no stored one does. It runs only when named.
  */
 class FixtureWriter extends Scenario {
   private static final String TUNED = "workers: {max: 8, utilizationHint: 0.6}";
 
   private final List<String> records = new ArrayList<>();
-  private final Set<String> parts = new HashSet<>();
+  private final Set<String> parts = StoredFixture.partsStored();
   private boolean jobIsLost;
+  private boolean callsTimeOut;
   private int boundsSent;
 
   @Test
@@ -43,21 +44,16 @@ class FixtureWriter extends Scenario {
     upgrade();
     fallIll();
     loseRetention();
-    control("delete", "keepJob: true");
-    runUntil(() -> !events(EventType.DELETED).isEmpty());
+    letGoWithCallsUnanswered();
 
     Map<EventType, String> events = new EnumMap<>(EventType.class);
     for (Event event : sim.store().events(NAME)) {
       events.putIfAbsent(event.type(), Json.write(event));
     }
-    String file = StoredFixture.tree(records.get(0)).get("format") + ".jsonl";
-    Files.createDirectories(StoredFixture.DIR);
-    Files.write(StoredFixture.DIR.resolve("records-" + file), records);
-    Files.write(StoredFixture.DIR.resolve("events-" + file), events.values());
-    assertThat(StoredFixture.partsOf(PipelineRecord.class))
-        .filteredOn(part -> !parts.contains(part))
-        .as("parts of the record that this story never reaches")
-        .isEmpty();
+    StoredFixture.events().forEach(stored -> events.remove(Json.read(stored, Event.class).type()));
+    String file = StoredFixture.tree(sim.store().json(NAME).orElseThrow()).get("format") + ".jsonl";
+    Files.write(StoredFixture.DIR.resolve("records-" + file), records, CREATE, APPEND);
+    Files.write(StoredFixture.DIR.resolve("events-" + file), events.values(), CREATE, APPEND);
   }
 
   private void scaleAndPin() {
@@ -104,6 +100,15 @@ class FixtureWriter extends Scenario {
     runUntilGood();
   }
 
+  private void letGoWithCallsUnanswered() {
+    callsTimeOut = true;
+    control("pin", "min: 3, max: 4, for: 10m");
+    control("suspend");
+    control("delete", "keepJob: true");
+    run(hours(3));
+    assertThat(events(EventType.DELETED)).hasSize(1);
+  }
+
   private Object watch(String method, Supplier<Object> call) {
     if (jobIsLost && method.equals("getJob")) {
       return Optional.empty();
@@ -111,7 +116,8 @@ class FixtureWriter extends Scenario {
     if (jobIsLost && method.equals("listJobs")) {
       return List.of();
     }
-    if (method.equals("setBounds") && ++boundsSent == 1) {
+    if ((method.equals("setBounds") && (++boundsSent == 1 || callsTimeOut))
+        || (method.equals("drain") && callsTimeOut)) {
       throw new CloudException(CloudException.Status.UNAVAILABLE, "The call timed out", null);
     }
     Object result = call.get();

@@ -3,6 +3,7 @@ package dev.freshet.simulation;
 import static dev.freshet.sandbox.transport.Json.parse;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.freshet.state.RecordFormat;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.reflect.ParameterizedType;
@@ -35,6 +36,12 @@ final class StoredFixture {
 
   static JsonNode tree(String json) {
     return parse(json);
+  }
+
+  static Set<String> partsStored() {
+    Set<String> parts = new TreeSet<>();
+    records().forEach(stored -> parts.addAll(partsIn(RecordFormat.read(Scenario.NAME, stored))));
+    return parts;
   }
 
   /** Names each component that has a value somewhere in {@code value}, as {@code Pin.until}. */

@@ -33,6 +33,13 @@ class StoredFormatTest {
   }
 
   @Test
+  void theFixtureHoldsEveryPartOfARecord() {
+    assertThat(StoredFixture.partsStored())
+        .as("extend FixtureWriter's story, and run it")
+        .containsAll(StoredFixture.partsOf(PipelineRecord.class));
+  }
+
+  @Test
   void everyStoredEventOpensAndLosesNothing() {
     assertThat(StoredFixture.events())
         .isNotEmpty()
