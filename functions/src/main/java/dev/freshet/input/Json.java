@@ -77,7 +77,7 @@ public final class Json {
 
   /** Has Gson study a type now, which its first read or write would wait for. */
   public static void prepare(Class<?> type) {
-    GSON.getAdapter(type);
+    var unused = GSON.getAdapter(type);
   }
 
   // Left to itself, Gson reads 3 as 3.0.
