@@ -82,7 +82,7 @@ final class BigtableStreams implements ChangeStreams {
   }
 
   /**
-   * Bigtable documents no shortest heartbeat. So a refusal counts only when it comes again with the
+   * Bigtable documents no shortest heartbeat. So a failure counts only when it comes again with the
    * heartbeat that the connector asks for.
    */
   @Override
@@ -92,9 +92,6 @@ final class BigtableStreams implements ChangeStreams {
     try {
       open(table, partition, start, QUICK_HEARTBEAT);
     } catch (CloudException e) {
-      if (e.isPassing()) {
-        throw e;
-      }
       open(table, partition, start, CONNECTORS_HEARTBEAT);
     }
   }

@@ -54,9 +54,10 @@ final class Calls {
 
   /** When the failure is local, such as a refused connection, only the cause says what it is. */
   private static String describe(Status status) {
-    return Stream.of(status.getDescription(), status.getCause())
+    return Stream.of(
+            status.getDescription(),
+            status.getCause() == null ? null : status.getCause().getMessage())
         .filter(Objects::nonNull)
-        .map(Object::toString)
         .collect(Collectors.joining(": "));
   }
 

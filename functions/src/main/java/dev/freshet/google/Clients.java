@@ -41,7 +41,7 @@ public final class Clients implements AutoCloseable {
     return pubSub().stub(PublisherGrpc::newBlockingStub, Connection.by("topic", topic));
   }
 
-  Connection pubSub() {
+  private Connection pubSub() {
     return connection("pubsub.googleapis.com", endpoints.pubsub());
   }
 

@@ -49,8 +49,10 @@ public final class Removal {
     if (record.phase() instanceof Phase.Waiting && record.gaps().scan().isEmpty()) {
       return tombstone(
           record.with(feed.with(feed.reader().renamed(Optional.empty()))),
-          "The pipeline is deleted, with changes delivered up to %s."
-              .formatted(feed.position().delivered()),
+          News.of(
+              EventType.DELETED,
+              "The pipeline is deleted, with changes delivered up to %s."
+                  .formatted(feed.position().delivered())),
           now);
     }
     return record;
@@ -93,29 +95,32 @@ public final class Removal {
                 || job.replacement().filter(Replacement::validated).isPresent()));
   }
 
-  /** With no job of its own, a pipeline still has to leave the one that it kept before. */
   private static PipelineRecord release(PipelineRecord record, Instant now) {
-    Feed feed = record.feed();
-    Feed released =
-        record
-            .active()
-            .map(
-                job ->
-                    feed.withReleased(
-                        Optional.of(job.attempt().operation()),
-                        Optional.of(Unanswered.of(job, now))))
-            .orElse(feed);
+    if (!(record.phase() instanceof Phase.Active job)) {
+      return tombstone(
+          record,
+          News.of(
+              EventType.DELETED,
+              "Freshet no longer manages the pipeline, which has no job, and leaves its checkpoint"
+                  + " as it is."),
+          now);
+    }
+    String reason =
+        "Freshet no longer manages the pipeline, and leaves its job %s and its checkpoint as they are%s."
+            .formatted(
+                job.jobId(),
+                job.stop().isPresent() ? "; the job had already been asked to stop" : "");
     return tombstone(
-        record.with(released),
-        "Freshet no longer manages the pipeline, and leaves its job and checkpoint as they are.",
+        record.with(record.feed().releasing(job.attempt().operation(), Unanswered.of(job, now))),
+        News.of(EventType.DELETED, reason).with("jobId", job.jobId()),
         now);
   }
 
-  private static PipelineRecord tombstone(PipelineRecord record, String reason, Instant now) {
+  private static PipelineRecord tombstone(PipelineRecord record, News news, Instant now) {
     return record
         .with(new Phase.Deleted(now))
         .with(record.wishes().restarting(Optional.empty()))
-        .with(Outlook.NONE.noting(reason))
-        .announce(News.of(EventType.DELETED, reason), now);
+        .with(Outlook.NONE.noting(news.reason()))
+        .announce(news, now);
   }
 }

@@ -78,7 +78,7 @@ public final class Strays {
   private static Optional<String> ownOperation(Labels labels, PipelineRecord record, Job job) {
     return labels
         .operationOf(job, record.name())
-        .filter(operation -> !record.feed().released().equals(Optional.of(operation)));
+        .filter(operation -> !record.feed().hasReleased(operation));
   }
 
   private static List<Job> namesakes(Observation seen) {

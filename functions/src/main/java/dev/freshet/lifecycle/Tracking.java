@@ -135,8 +135,12 @@ public final class Tracking {
     return Times.passed(record.spec().timeouts().launch(), since, now)
         ? record.escalate(
             Concern.SLOW_LAUNCH,
-            "Job %s is still %s after %s; check its launcher's log and the region's quotas, or send restart."
-                .formatted(job.jobId(), job.progress().state(), Durations.between(since, now)),
+            "Job %s is still %s after %s; check its launcher's log and the region's quotas, or %s."
+                .formatted(
+                    job.jobId(),
+                    job.progress().state(),
+                    Durations.between(since, now),
+                    record.wishes().keepsJob() ? "cancel it" : "send restart"),
             now)
         : record;
   }

@@ -46,6 +46,7 @@ public final class Practice {
             .record()
             .orElseThrow();
     PipelineRecord stored = RecordFormat.read(request.name(), RecordFormat.write(accepted));
+    // The first comparison of each kind of record generates code for it.
     var unused = stored.equals(accepted);
     Observation seen =
         new Observation(

@@ -112,7 +112,7 @@ final class Controls {
     return Verdict.accepted(
         next,
         delete.keepJob()
-            ? "Freshet is to stop managing the pipeline and leave its job running"
+            ? "Freshet is to stop managing the pipeline and leave its job as it is"
             : "The pipeline is to drain, and is then removed with its connector rows");
   }
 

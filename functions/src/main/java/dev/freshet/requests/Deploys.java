@@ -154,7 +154,7 @@ final class Deploys {
             feed.with(feed.reader().renamed(Optional.of(adoptee.streamName())).flowed()),
             adopted(existing, spec, job, checkpoint, now));
     return Verdict.accepted(
-        record.with(record.feed().withReleased(Optional.empty(), Optional.empty())),
+        record.with(record.feed().reclaiming(record.active().orElseThrow().attempt().operation())),
         "Freshet takes over job %s, which reads under the name %s and is at %s%s"
             .formatted(
                 job.ref().id(),
@@ -202,9 +202,7 @@ final class Deploys {
             .map(record -> record.wishes().withSpec(wanted))
             .orElse(Wishes.first(wanted.value(), wanted.stamp())),
         phase,
-        feed.withReleased(
-            earlier.flatMap(record -> record.feed().released()),
-            earlier.flatMap(record -> record.feed().unanswered())),
+        earlier.map(record -> feed.withReleasesOf(record.feed())).orElse(feed),
         new Gaps(
             List.of(),
             Gaps.Demand.NONE,

@@ -1,7 +1,9 @@
 package dev.freshet.state;
 
 import dev.freshet.spec.Source;
+import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * The reading of the change stream, which outlives any one job.
@@ -10,7 +12,8 @@ import java.util.Optional;
  * @param applied the version of the present or last job
  * @param upgrade the way back from the last change of version
  * @param released the operation of a job that a deletion left running, and that is now a person's
- * @param unanswered the calls to that job that may yet land
+ * @param releasedEarlier those of the jobs kept before it, which may run on under other names
+ * @param unanswered the calls to the last kept job that may yet land
  */
 public record Feed(
     String jobName,
@@ -20,7 +23,10 @@ public record Feed(
     Streak streak,
     Optional<Upgrade> upgrade,
     Optional<String> released,
+    Optional<List<String>> releasedEarlier,
     Optional<Unanswered> unanswered) {
+
+  private static final int MOST_RELEASES = 50;
 
   public static Feed first(String jobName, Version version, Position position) {
     return new Feed(
@@ -29,6 +35,7 @@ public record Feed(
         position,
         Reader.NONE,
         Streak.NONE,
+        Optional.empty(),
         Optional.empty(),
         Optional.empty(),
         Optional.empty());
@@ -48,26 +55,67 @@ public record Feed(
   }
 
   public Feed with(Version next) {
-    return new Feed(jobName, next, position, reader, streak, upgrade, released, unanswered);
+    return new Feed(
+        jobName, next, position, reader, streak, upgrade, released, releasedEarlier, unanswered);
   }
 
   public Feed with(Position next) {
-    return new Feed(jobName, applied, next, reader, streak, upgrade, released, unanswered);
+    return new Feed(
+        jobName, applied, next, reader, streak, upgrade, released, releasedEarlier, unanswered);
   }
 
   public Feed with(Reader next) {
-    return new Feed(jobName, applied, position, next, streak, upgrade, released, unanswered);
+    return new Feed(
+        jobName, applied, position, next, streak, upgrade, released, releasedEarlier, unanswered);
   }
 
   public Feed with(Streak next) {
-    return new Feed(jobName, applied, position, reader, next, upgrade, released, unanswered);
+    return new Feed(
+        jobName, applied, position, reader, next, upgrade, released, releasedEarlier, unanswered);
   }
 
   public Feed withUpgrade(Optional<Upgrade> next) {
-    return new Feed(jobName, applied, position, reader, streak, next, released, unanswered);
+    return new Feed(
+        jobName, applied, position, reader, streak, next, released, releasedEarlier, unanswered);
   }
 
-  public Feed withReleased(Optional<String> operation, Optional<Unanswered> calls) {
-    return new Feed(jobName, applied, position, reader, streak, upgrade, operation, calls);
+  public boolean hasReleased(String operation) {
+    return releases().contains(operation);
+  }
+
+  public Feed releasing(String operation, Unanswered calls) {
+    return withReleases(
+        Stream.concat(releases().stream(), Stream.of(operation)).distinct().toList(),
+        Optional.of(calls));
+  }
+
+  public Feed reclaiming(String operation) {
+    return withReleases(
+        releases().stream().filter(other -> !other.equals(operation)).toList(), Optional.empty());
+  }
+
+  public Feed withReleasesOf(Feed earlier) {
+    return withReleases(earlier.releases(), earlier.unanswered());
+  }
+
+  /** Oldest first. */
+  private List<String> releases() {
+    return Stream.concat(releasedEarlier.stream().flatMap(List::stream), released.stream())
+        .toList();
+  }
+
+  private Feed withReleases(List<String> all, Optional<Unanswered> calls) {
+    int last = Math.max(0, all.size() - 1);
+    List<String> earlier = List.copyOf(all.subList(Math.max(0, all.size() - MOST_RELEASES), last));
+    return new Feed(
+        jobName,
+        applied,
+        position,
+        reader,
+        streak,
+        upgrade,
+        all.stream().skip(last).findFirst(),
+        Optional.of(earlier).filter(list -> !list.isEmpty()),
+        calls);
   }
 }

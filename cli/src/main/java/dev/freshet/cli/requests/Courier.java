@@ -55,7 +55,10 @@ public record Courier(GoogleCloud google, Console console) {
         warned = true;
         console.aside("The request is published. Waiting for the operator to answer.");
       }
-      Optional<Event> answer = google.store().answer(order.name(), parsed.answerKey());
+      Optional<Event> answer =
+          console
+              .outlasting(() -> google.store().answer(order.name(), parsed.answerKey()))
+              .flatMap(found -> found);
       if (answer.isPresent()) {
         return answer.get();
       }

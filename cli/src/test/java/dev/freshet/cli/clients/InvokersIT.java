@@ -22,6 +22,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
@@ -157,7 +158,7 @@ class InvokersIT {
             Map.of(
                 "messageId", "" + ++messages,
                 "publishTime", Instant.now(),
-                "data", text.getBytes(UTF_8))));
+                "data", Base64.getEncoder().encodeToString(text.getBytes(UTF_8)))));
   }
 
   private static void acknowledge(FunctionProcess function, Mode mode, String data)

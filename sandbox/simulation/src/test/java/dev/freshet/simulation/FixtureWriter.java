@@ -101,12 +101,16 @@ class FixtureWriter extends Scenario {
   }
 
   private void letGoWithCallsUnanswered() {
+    String kept = jobId();
+    control("delete", "keepJob: true");
+    dataflow.cancel(DemoProject.LOCATION, kept, false);
+    deployUntilGood(TUNED);
     callsTimeOut = true;
     control("pin", "min: 3, max: 4, for: 10m");
     control("suspend");
     control("delete", "keepJob: true");
     run(hours(3));
-    assertThat(events(EventType.DELETED)).hasSize(1);
+    assertThat(events(EventType.DELETED)).hasSize(2);
   }
 
   private Object watch(String method, Supplier<Object> call) {

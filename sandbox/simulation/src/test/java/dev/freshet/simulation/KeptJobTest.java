@@ -7,9 +7,13 @@ import dev.freshet.input.Json;
 import dev.freshet.sandbox.DemoProject;
 import dev.freshet.sandbox.dataflow.JobFacts;
 import dev.freshet.sandbox.dataflow.JobState;
+import dev.freshet.sandbox.dataflow.LaunchEnvironment;
+import dev.freshet.sandbox.dataflow.LaunchRequest;
 import dev.freshet.state.Event;
 import dev.freshet.state.EventType;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.BeforeEach;
@@ -139,6 +143,62 @@ class KeptJobTest extends Scenario {
     assertThat(job(stray).state()).isEqualTo(JobState.CANCELLED);
   }
 
+  @Test
+  void aKeptJobOutlastsTheAdoptionAndReleaseOfAnother() {
+    keepJob();
+    LaunchRequest own = job(first).request();
+    Map<String, String> parameters = new HashMap<>(own.parameters());
+    parameters.put("bigtableChangeStreamName", "legacy");
+    dataflow.launch(
+        DemoProject.LOCATION,
+        new LaunchRequest(
+            "legacy",
+            own.template(),
+            parameters,
+            new LaunchEnvironment(
+                1,
+                20,
+                own.environment().experiments(),
+                List.of(),
+                Map.of(),
+                own.environment().other())));
+    runWithTwoJobs();
+    assertThat(adopt(dataflow.jobs().get(1).id()).type()).isEqualTo(EventType.ACCEPTED);
+    keepJob();
+    deploy();
+    runWithTwoJobs();
+
+    assertThat(dataflow.jobs())
+        .extracting(JobFacts::state)
+        .containsExactly(JobState.RUNNING, JobState.RUNNING);
+  }
+
+  @Test
+  void theDeletionNamesTheKeptJobAndSaysIfItIsAlreadyStopping() {
+    control("suspend");
+    keepJob();
+
+    Event deleted = events(EventType.DELETED).get(0);
+    assertThat(deleted.details()).containsEntry("jobId", first);
+    assertThat(deleted.reason()).contains(first, "asked to stop");
+  }
+
+  @Test
+  void aLaunchThatHoldsUpADeletionIsEndedAsAdvised() {
+    dataflow.faults().holdLaunches(true);
+    control("restart");
+    runUntil(() -> launched().size() == 2);
+    keepJob();
+    run(hours(1));
+    assertThat(events(EventType.ESCALATED))
+        .anyMatch(event -> event.reason().endsWith("or cancel it."));
+
+    dataflow.cancel(DemoProject.LOCATION, launched().get(1).id(), false);
+    run(minutes(15));
+
+    assertThat(events(EventType.DELETED)).hasSize(1);
+  }
+
   /** Leaves the stray running, and Freshet unable to list jobs. */
   private String landLaunchAfterDeletion() {
     Supplier<Object> launch =
@@ -150,6 +210,13 @@ class KeptJobTest extends Scenario {
     var unused = launch.get();
     run(minutes(10));
     return launched().get(1).id();
+  }
+
+  /** The usual steps refuse a second reader, which here is a person's own. */
+  private void runWithTwoJobs() {
+    for (int step = 0; step < 40; step++) {
+      sim.step(STEP);
+    }
   }
 
   private void keepJob() {

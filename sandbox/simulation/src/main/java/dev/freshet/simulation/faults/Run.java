@@ -70,7 +70,8 @@ final class Run implements Watching.Onlooker, Invocations.Elsewhere {
     dice.calmDown();
     weather.clear();
     settle();
-    // A pipeline that was left suspended or deleted has yet to show that it lost nothing.
+    // A pipeline that was left suspended has yet to show that it lost nothing, and a deleted one
+    // that it can start again.
     if (!subjects.values().stream().allMatch(Subject::shouldRun)) {
       subjects.values().stream().filter(subject -> !subject.shouldRun()).forEach(this::revive);
       settle();

@@ -65,7 +65,7 @@ public final class Tally {
       case ESCALATED -> type + ": " + event.details().get("concern");
       case LAUNCHING -> type + (event.reason().contains("resuming") ? ": resume" : ": new name");
       case ACCEPTED -> type + (event.reason().contains("takes over") ? ": adoption" : "");
-      case DELETED -> type + (event.reason().contains("leaves its job") ? ": job kept" : "");
+      case DELETED -> type + (event.reason().contains("no longer manages") ? ": job kept" : "");
       case STOPPING ->
           EVIDENCE.stream()
               .filter(event.reason()::contains)

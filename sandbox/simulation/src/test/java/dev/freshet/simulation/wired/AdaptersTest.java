@@ -1,6 +1,7 @@
 package dev.freshet.simulation.wired;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatNoException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.bigtable.v2.Mutation;
@@ -12,6 +13,7 @@ import dev.freshet.cloud.JobSummary;
 import dev.freshet.google.Clients;
 import dev.freshet.google.Endpoints;
 import dev.freshet.google.GoogleCloud;
+import dev.freshet.google.Rehearsal;
 import dev.freshet.sandbox.DemoProject;
 import dev.freshet.sandbox.DemoTables;
 import dev.freshet.sandbox.dataflow.Quirk;
@@ -75,6 +77,20 @@ class AdaptersTest {
           .containsExactly(job(name));
     }
     assertThat(cloud.jobs().named(DemoProject.REGION, "absent")).isEmpty();
+  }
+
+  /** In a function, their threads report no failure. */
+  @Test
+  void theRehearsalsRunToTheirEnd() {
+    assertThatNoException()
+        .isThrownBy(
+            () -> {
+              Rehearsal.rows();
+              Rehearsal.tables();
+              Rehearsal.events();
+              Rehearsal.metrics();
+              Rehearsal.jobs(sim.google().clients());
+            });
   }
 
   @Test

@@ -21,7 +21,11 @@ import dev.freshet.sandbox.transport.Loopback;
 import dev.freshet.simulation.DemoDeployment;
 import dev.freshet.spec.Deployment;
 import dev.freshet.state.PipelineRecord;
+import io.grpc.Metadata;
 import io.grpc.Server;
+import io.grpc.ServerCall;
+import io.grpc.ServerCallHandler;
+import io.grpc.ServerInterceptor;
 import io.grpc.Status;
 import io.grpc.netty.shaded.io.grpc.netty.NettyServerBuilder;
 import io.grpc.stub.StreamObserver;
@@ -40,6 +44,7 @@ class BigtableRepliesTest {
   private static final PipelineRecord RECORD = StoreContractTest.record("orders");
 
   private final AtomicInteger calls = new AtomicInteger();
+  private volatile String routing;
   private Server server;
   private GoogleCloud google;
 
@@ -62,6 +67,16 @@ class BigtableRepliesTest {
 
     assertFails(() -> google.store().load("orders"), CloudException.Status.UNAVAILABLE);
     assertThat(calls).hasValue(3);
+  }
+
+  @Test
+  void aCallNamesItsTableAndProfileToGooglesFrontEnd() throws IOException {
+    serve(new BigtableGrpc.BigtableImplBase() {});
+
+    assertFails(this::open, CloudException.Status.UNIMPLEMENTED);
+    assertThat(routing)
+        .isEqualTo(
+            "table_name=projects%2Fdemo-project%2Finstances%2Fshop%2Ftables%2Forders&app_profile_id=freshet-read");
   }
 
   @Test
@@ -171,7 +186,23 @@ class BigtableRepliesTest {
   }
 
   private void serve(BigtableGrpc.BigtableImplBase bigtable) throws IOException {
-    server = NettyServerBuilder.forAddress(Loopback.anyPort()).addService(bigtable).build().start();
+    server =
+        NettyServerBuilder.forAddress(Loopback.anyPort())
+            .addService(bigtable)
+            .intercept(
+                new ServerInterceptor() {
+                  @Override
+                  public <Q, A> ServerCall.Listener<Q> interceptCall(
+                      ServerCall<Q, A> call, Metadata sent, ServerCallHandler<Q, A> next) {
+                    routing =
+                        sent.get(
+                            Metadata.Key.of(
+                                "x-goog-request-params", Metadata.ASCII_STRING_MARSHALLER));
+                    return next.startCall(call, sent);
+                  }
+                })
+            .build()
+            .start();
     google =
         GoogleCloud.from(
             Map.of(
