@@ -44,8 +44,8 @@ enum Rpc {
   PUBLISH(
       "Publish",
       "pubsub.topics.publish",
-      "PublisherBlockingStub.publish Publisher.publish Publisher.publishAllOutstanding"
-          + " Publisher.resumePublish"),
+      "PublisherBlockingStub.publish TopicAdminClient.publish Publisher.publish"
+          + " Publisher.publishAllOutstanding Publisher.resumePublish"),
   GET_OBJECT("objects.get", "storage.objects.get", "Objects.get"),
   GET_SCHEMA("GetSchema", "pubsub.schemas.get", "SchemaServiceClient.getSchema"),
   VALIDATE_MESSAGE(
