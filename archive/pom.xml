@@ -49,6 +49,8 @@
             </goals>
             <configuration>
               <finalName>freshet-functions</finalName>
+              <!-- This jar is not compressed. -->
+              <recompressZippedFiles>true</recompressZippedFiles>
               <descriptors>
                 <descriptor>src/assembly/functions.xml</descriptor>
               </descriptors>
