@@ -11,6 +11,7 @@ import dev.freshet.cli.shell.Tone;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A status in words. */
@@ -87,9 +88,17 @@ final class StatusText {
                             + cells
                             + " time(s) so far in this job; freshet doctor names the columns"));
     rows.add("Freshet", status.note());
-    rows.add("To do", status.attention().isEmpty() ? whenReady(status) : status.attention().get(0));
-    status.attention().stream().skip(1).forEach(advice -> rows.add("", advice));
+    List<String> toDo = toDo(status);
+    rows.add("To do", toDo.isEmpty() ? whenReady(status) : toDo.get(0));
+    toDo.stream().skip(1).forEach(advice -> rows.add("", advice));
     return rows.toString();
+  }
+
+  /** Each under the name of its entry in the runbook. */
+  private static List<String> toDo(Status status) {
+    return IntStream.range(0, status.attention().size())
+        .mapToObj(i -> "[%s] %s".formatted(status.concerns().get(i), status.attention().get(i)))
+        .toList();
   }
 
   /** A frozen or suspended pipeline needs no attention, but stays so until a person ends that. */
@@ -99,7 +108,10 @@ final class StatusText {
     }
     return status.state() == Status.State.SUSPENDED
         ? "To carry on: freshet resume " + status.name()
-        : "Nothing.";
+        : status
+            .earlyAdvice()
+            .map("Nobody is paged yet; to get ahead of it, %s."::formatted)
+            .orElse("Nothing.");
   }
 
   static String table(List<Status> fleet) {
@@ -130,8 +142,7 @@ final class StatusText {
             Stream.of(rows.toString()),
             fleet.stream()
                 .flatMap(
-                    status ->
-                        status.attention().stream().map(advice -> status.name() + ": " + advice)))
+                    status -> toDo(status).stream().map(advice -> status.name() + ": " + advice)))
         .collect(Collectors.joining("\n"));
   }
 

@@ -13,6 +13,7 @@ import java.util.Optional;
  * @param nextRun when a sleeping pipeline's next job is launched
  * @param good whether the accepted spec is running or asleep, and has been healthy, sink included
  * @param attention what a person must do
+ * @param concerns for each of those, the name of its entry in the runbook
  */
 @JsonInclude(JsonInclude.Include.ALWAYS)
 public record Status(
@@ -39,7 +40,17 @@ public record Status(
     Optional<String> backfillJob,
     Optional<Verified> verified,
     String note,
-    List<String> attention) {
+    List<String> attention,
+    List<String> concerns) {
+
+  /**
+   * What a person may look into already, while the stream is in trouble but nobody has been called.
+   */
+  public Optional<String> earlyAdvice() {
+    return attention.isEmpty() && (health == Health.STALE || health == Health.UNPROVEN)
+        ? diagnosis.flatMap(Diagnosis::remedy)
+        : Optional.empty();
+  }
 
   public enum State {
     WAITING,

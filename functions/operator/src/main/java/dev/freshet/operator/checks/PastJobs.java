@@ -16,6 +16,7 @@ import dev.freshet.operator.policy.launch.Labels;
 import dev.freshet.operator.policy.requests.Findings;
 import dev.freshet.operator.ports.Cloud;
 import dev.freshet.operator.ports.StateStore;
+import dev.freshet.operator.state.DesiredState;
 import dev.freshet.operator.state.Operation;
 import dev.freshet.operator.state.Phase;
 import dev.freshet.operator.state.PipelineRecord;
@@ -59,12 +60,9 @@ final class PastJobs {
 
   /** Only the newest deploy or deletion that the copy of the record shows. */
   Findings.Past lastDecision(String pipeline) {
-    return new Findings.Past(
+    return Findings.Past.of(
         0,
         List.of(),
-        false,
-        Optional.empty(),
-        Optional.empty(),
         copies.apply(pipeline).map(copy -> copy.desired().decided()).orElse(Stamp.NEVER));
   }
 
@@ -75,13 +73,7 @@ final class PastJobs {
         Math.max(
             lastSequence(events),
             labels.streamOperationOf(adoptee, pipeline).map(Operation::sequence).orElse(0L));
-    return new Findings.Past(
-        sequence,
-        openGaps(List.of(), events),
-        false,
-        Optional.empty(),
-        Optional.empty(),
-        Stamp.NEVER);
+    return Findings.Past.of(sequence, openGaps(List.of(), events), Stamp.NEVER);
   }
 
   Findings.Past find(Spec spec, Optional<PipelineRecord> record, List<Problem> problems) {
@@ -146,7 +138,14 @@ final class PastJobs {
         same.filter(known -> known.stream().history().widened()).isPresent(),
         last,
         same.map(known -> known.stream().owed()),
-        copy.map(known -> known.desired().decided()).orElse(Stamp.NEVER));
+        copy.map(known -> known.desired().decided()).orElse(Stamp.NEVER),
+        asked(same, last));
+  }
+
+  private Optional<DesiredState> asked(
+      Optional<PipelineRecord> copy, Optional<Findings.LastJob> last) {
+    return copy.filter(known -> last.filter(one -> labels.isUnknownTo(known, one.job())).isEmpty())
+        .map(PipelineRecord::desired);
   }
 
   private List<Event> laterEvents(String pipeline, Optional<PipelineRecord> record) {

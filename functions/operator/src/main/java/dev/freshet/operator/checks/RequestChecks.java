@@ -127,7 +127,7 @@ public final class RequestChecks {
                             cloud.streams(),
                             spec.source(),
                             table.get().flatMap(ChangeStreams.Table::retention),
-                            clock.instant())
+                            clock)
                         .switchedOnAfter(time.minus(spec.recovery().rewind())));
     return new Findings(
         problems, report.template(), adoptee, adoption.matching(), past, switchedOn);

@@ -6,6 +6,7 @@ import dev.freshet.api.time.Times;
 import dev.freshet.operator.ports.Log;
 import dev.freshet.operator.ports.Resources;
 import dev.freshet.operator.ports.StateStore;
+import dev.freshet.operator.state.DesiredState;
 import dev.freshet.operator.state.Obstacle;
 import dev.freshet.operator.state.Phase;
 import dev.freshet.operator.state.PipelineRecord;
@@ -38,10 +39,17 @@ final class CopySweep {
 
   /** What a copy has to show at once. */
   private record Gist(
-      Stamp decided, boolean deleted, Optional<String> jobId, boolean good, List<Gap> openGaps) {
+      Stamp decided,
+      List<Stamp> controls,
+      boolean deleted,
+      Optional<String> jobId,
+      boolean good,
+      List<Gap> openGaps) {
     static Gist of(PipelineRecord record) {
+      DesiredState desired = record.desired();
       return new Gist(
-          record.desired().decided(),
+          desired.decided(),
+          List.of(desired.suspended().stamp(), desired.frozen().stamp(), desired.pin().stamp()),
           record.phase() instanceof Phase.Deleted,
           record.active().map(Phase.Active::jobId),
           record.stream().isGood(),
@@ -54,7 +62,7 @@ final class CopySweep {
     static Known unreadable(Resources.Listed file) {
       return new Known(
           file,
-          new Gist(Stamp.NEVER, false, Optional.empty(), false, List.of()),
+          new Gist(Stamp.NEVER, List.of(), false, Optional.empty(), false, List.of()),
           Position.exactly(Instant.EPOCH));
     }
   }

@@ -22,6 +22,7 @@ import dev.freshet.operator.state.Phase;
 import dev.freshet.operator.state.PipelineRecord;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
 
@@ -36,6 +37,7 @@ final class JobObserver {
   private final PipelineRecord record;
   private final Phase.Active job;
   private final JobRef ref;
+  private final InstantSource clock;
   private final Instant now;
 
   JobObserver(
@@ -44,14 +46,15 @@ final class JobObserver {
       Readings readings,
       PipelineRecord record,
       Phase.Active job,
-      Instant now) {
+      InstantSource clock) {
     this.cloud = cloud;
     this.finder = finder;
     this.readings = readings;
     this.record = record;
     this.job = job;
     this.ref = record.ref(job);
-    this.now = now;
+    this.clock = clock;
+    this.now = clock.instant();
   }
 
   JobReadings observe(Reading<Optional<Duration>> retention, boolean frugal) {
@@ -130,7 +133,7 @@ final class JobObserver {
   }
 
   private Probe probe(Optional<Duration> retention) {
-    return new Probe(cloud.streams(), record.spec().source(), retention, now);
+    return new Probe(cloud.streams(), record.spec().source(), retention, clock);
   }
 
   private JobReadings.Symptoms symptoms(Instant position, Optional<Duration> retention) {
@@ -160,12 +163,9 @@ final class JobObserver {
   }
 
   private Optional<Sample> latest(Metrics.Metric metric) {
-    return samples(metric, now.minus(LATEST_SAMPLE))
+    return readings
+        .take(() -> cloud.metrics().read(metric, ref, now.minus(LATEST_SAMPLE), now))
         .ifKnown()
         .flatMap(all -> all.stream().findFirst());
-  }
-
-  private Reading<List<Sample>> samples(Metrics.Metric metric, Instant since) {
-    return readings.take(() -> cloud.metrics().read(metric, ref, since, now));
   }
 }

@@ -64,7 +64,7 @@ public final class Observer {
                         .flatMap(ChangeStreams.Table::retention));
     JobReadings job =
         phase instanceof Phase.Active active
-            ? new JobObserver(cloud, finder, readings, record, active, clock.instant())
+            ? new JobObserver(cloud, finder, readings, record, active, clock)
                 .observe(retention, share.frugal())
             : JobReadings.NONE;
     Reading<List<Job>> namesakes = readings.take(finder::namesakes);
@@ -201,7 +201,7 @@ public final class Observer {
     if (period.isEmpty()) {
       return Reading.of(new StartPoint.Unreadable("the change stream is off"));
     }
-    Probe probe = new Probe(cloud.streams(), record.spec().source(), period, now);
+    Probe probe = new Probe(cloud.streams(), record.spec().source(), period, clock);
     return readings.take(
         () ->
             new StartFinder(probe, record.stream(), record.spec().recovery())

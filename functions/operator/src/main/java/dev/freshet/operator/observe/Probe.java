@@ -9,6 +9,7 @@ import dev.freshet.operator.state.Continuity;
 import dev.freshet.operator.state.Phase;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.time.temporal.ChronoUnit;
 import java.util.Collections;
 import java.util.List;
@@ -29,18 +30,22 @@ public final class Probe {
   private final Source source;
 
   private final Instant recent;
-  private final Instant now;
+  private final Instant expectedEdge;
+  private final InstantSource clock;
   private final Duration retention;
 
   /** The oldest readable time lies after {@code refused}, and no later than {@code accepted}. */
   record Edge(Instant refused, Instant accepted) {}
 
-  public Probe(ChangeStreams streams, Source source, Optional<Duration> retention, Instant now) {
+  public Probe(
+      ChangeStreams streams, Source source, Optional<Duration> retention, InstantSource clock) {
     this.streams = streams;
     this.source = source;
-    this.now = now;
+    this.clock = clock;
     this.retention = retention.orElse(SHORTEST_RETENTION);
+    Instant now = clock.instant();
     this.recent = now.minus(slack(this.retention)).truncatedTo(ChronoUnit.MILLIS);
+    this.expectedEdge = now.minus(this.retention).truncatedTo(ChronoUnit.MILLIS);
   }
 
   Instant recent() {
@@ -49,7 +54,7 @@ public final class Probe {
 
   /** Where retention ends, unless the stream is younger or its retention was shorter lately. */
   Instant expectedEdge() {
-    return now.minus(retention).truncatedTo(ChronoUnit.MILLIS);
+    return expectedEdge;
   }
 
   /**
@@ -114,7 +119,7 @@ public final class Probe {
     Edge edge = new Edge(refused, accepted);
     // An accepted probe waits for a heartbeat, so try first where the edge most likely is.
     for (Instant guess :
-        List.of(expectedEdge().minus(PRECISION), expectedEdge().plus(PRECISION.multipliedBy(4)))) {
+        List.of(expectedEdge.minus(PRECISION), expectedEdge.plus(PRECISION.multipliedBy(4)))) {
       if (guess.isAfter(edge.refused()) && guess.isBefore(edge.accepted())) {
         edge = narrow(edge, guess, refusal);
       }
@@ -145,8 +150,9 @@ public final class Probe {
     return answer.isEmpty();
   }
 
+  /** By the present time, since the end of retention moves on while it is searched for. */
   private boolean isWithin(Duration period, Instant time) {
-    return time.isAfter(now.minus(period).plus(slack(period)));
+    return time.isAfter(clock.instant().minus(period).plus(slack(period)));
   }
 
   /** Far enough back that a clock running ahead does not ask about the future. */

@@ -12,6 +12,7 @@ import dev.freshet.operator.policy.backfill.ScanOutcomes;
 import dev.freshet.operator.policy.backfill.VerifyOutcomes;
 import dev.freshet.operator.policy.backfill.Verifying;
 import dev.freshet.operator.policy.escalation.Escalations;
+import dev.freshet.operator.policy.escalation.Leftovers;
 import dev.freshet.operator.policy.launch.Labels;
 import dev.freshet.operator.policy.launch.Launches;
 import dev.freshet.operator.policy.lifecycle.Obstacles;
@@ -122,7 +123,11 @@ public final class Reconciler {
                         record, verifying.decide(record, seen, share.streamsWait()), share));
     Plan plan = permit(decision, facts, share, seen.now());
     return new Plan(
-        plan.decision().then(record -> Decision.of(Escalations.announce(record, seen.now()))),
+        plan.decision()
+            .then(
+                record ->
+                    Decision.of(
+                        Escalations.announce(Leftovers.note(record, seen.now()), seen.now()))),
         plan.heldBack());
   }
 

@@ -131,7 +131,8 @@ final class ScanTrials {
             Attempt.of(operation, now),
             now,
             false,
-            false);
+            false,
+            Optional.empty());
     run(launches.verification(run));
     return launches
         .reportOf(run)

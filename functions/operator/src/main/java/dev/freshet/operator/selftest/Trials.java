@@ -208,7 +208,7 @@ final class Trials {
                 cloud.streams(),
                 scratch.spec().source(),
                 Optional.of(ScratchResources.RETENTION),
-                poller.now())
+                poller::now)
             .ask(expired());
     require(answer instanceof Answer.Refused, answer.toString());
     return answer.toString();

@@ -117,6 +117,23 @@ public record DesiredState(
         generation, deployed, suspended, frozen, pin, next, rolledBack, deletion);
   }
 
+  /** Takes over the suspension, freeze and pin of a lost record, where they are the newer. */
+  public DesiredState withControlsOf(DesiredState lost) {
+    return new DesiredState(
+        generation,
+        deployed,
+        newer(suspended, lost, lost.suspended),
+        newer(frozen, lost, lost.frozen),
+        newer(pin, lost, lost.pin),
+        restart,
+        rolledBack,
+        deletion);
+  }
+
+  private static <T> Stamped<T> newer(Stamped<T> own, DesiredState other, Stamped<T> theirs) {
+    return other.stands(theirs) && theirs.stamp().isAfter(own.stamp()) ? theirs : own;
+  }
+
   /** A change of Freshet's own, which leaves the order of people's requests as it was. */
   public DesiredState revertedTo(Version version) {
     return withSpec(new Stamped<>(version, deployed.stamp()));

@@ -66,8 +66,7 @@ public record Gaps(List<Gap> all, Demand demand, Optional<Scan> scan, int scans)
       Instant asOf,
       List<String> closes,
       boolean cancelling,
-      Optional<Seen> seen) {
-    public record Seen(JobState state, Instant since) {}
+      Optional<SeenState> seen) {
 
     /** Whether its job has finished. It is then kept only while rows of its lie in dead letters. */
     public boolean isDone() {
@@ -92,7 +91,7 @@ public record Gaps(List<Gap> all, Demand demand, Optional<Scan> scan, int scans)
           asOf,
           closes,
           cancelling,
-          Optional.of(new Seen(job.state(), job.stateSince())));
+          Optional.of(SeenState.of(job)));
     }
 
     public Scan cancelled() {

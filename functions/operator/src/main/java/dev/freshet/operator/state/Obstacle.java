@@ -2,6 +2,7 @@ package dev.freshet.operator.state;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonTypeName;
+import dev.freshet.api.event.Concern;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -44,6 +45,10 @@ public sealed interface Obstacle {
   /** The job misses its target, and scaling cannot help. */
   @JsonTypeName("bottleneck")
   record Bottleneck(String jobId, boolean atMaximum, String explanation) implements Obstacle {}
+
+  /** A job had this concern about its delivery when it was last seen reading. */
+  @JsonTypeName("unresolved")
+  record Unresolved(String jobId, Concern concern) implements Obstacle {}
 
   /**
    * A filter was narrowed, and a replay of dead letters may still be running under the wider one.

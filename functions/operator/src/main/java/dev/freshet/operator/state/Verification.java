@@ -2,6 +2,7 @@ package dev.freshet.operator.state;
 
 import dev.freshet.api.request.Stamp;
 import dev.freshet.api.status.Verified;
+import dev.freshet.operator.cloud.Job;
 import java.time.Instant;
 import java.util.Optional;
 
@@ -46,13 +47,22 @@ public record Verification(
       Attempt attempt,
       Instant since,
       boolean repair,
-      boolean cancelling) {
-    public Run found(String jobId) {
-      return new Run(jobName, version, answers, attempt.found(jobId), since, repair, cancelling);
+      boolean cancelling,
+      Optional<SeenState> seen) {
+    public Run found(Job job) {
+      return new Run(
+          jobName,
+          version,
+          answers,
+          attempt.found(job.ref().id()),
+          since,
+          repair,
+          cancelling,
+          Optional.of(SeenState.of(job)));
     }
 
     public Run cancelled() {
-      return new Run(jobName, version, answers, attempt, since, repair, true);
+      return new Run(jobName, version, answers, attempt, since, repair, true, seen);
     }
   }
 

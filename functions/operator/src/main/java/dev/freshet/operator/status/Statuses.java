@@ -7,6 +7,7 @@ import dev.freshet.api.status.Status;
 import dev.freshet.api.status.Status.Health;
 import dev.freshet.api.status.Status.State;
 import dev.freshet.api.text.Durations;
+import dev.freshet.api.text.Text;
 import dev.freshet.api.time.Times;
 import dev.freshet.operator.cloud.Checkpoint;
 import dev.freshet.operator.policy.escalation.Escalations;
@@ -15,6 +16,7 @@ import dev.freshet.operator.policy.recovery.Delivery;
 import dev.freshet.operator.policy.recovery.RetentionRisk;
 import dev.freshet.operator.state.Cause;
 import dev.freshet.operator.state.Gaps;
+import dev.freshet.operator.state.Obstacle;
 import dev.freshet.operator.state.Phase;
 import dev.freshet.operator.state.PipelineRecord;
 import dev.freshet.operator.state.Verification;
@@ -30,7 +32,7 @@ public final class Statuses {
   private Statuses() {}
 
   public static Status of(PipelineRecord record, Instant now) {
-    return of(record, List.of(), now);
+    return of(record, Optional.empty(), now);
   }
 
   /**
@@ -64,11 +66,11 @@ public final class Statuses {
                     text + "; check the tick's Cloud Scheduler job and the tick function's log.");
     return of(
         job.map(active -> record.with(active.at(live.orElseThrow(), now))).orElse(record),
-        silence.stream().toList(),
+        silence,
         now);
   }
 
-  private static Status of(PipelineRecord record, List<String> alsoToDo, Instant now) {
+  private static Status of(PipelineRecord record, Optional<String> silence, Instant now) {
     Optional<Phase.Active> job = record.active();
     Optional<Bounds> bounds =
         job.map(active -> active.sizing().bounds())
@@ -79,8 +81,13 @@ public final class Statuses {
                         : Optional.empty());
     State state = stateOf(record, now);
     boolean hasPosition = state != State.DELETED;
+    List<ToDo> toDos = Escalations.of(record, now);
     List<String> attention =
-        Stream.concat(alsoToDo.stream(), Escalations.of(record, now).stream().map(ToDo::text))
+        Stream.concat(silence.stream(), toDos.stream().map(ToDo::text)).toList();
+    List<String> concerns =
+        Stream.concat(
+                silence.map(unused -> "operator-silent").stream(),
+                toDos.stream().map(toDo -> Text.of(toDo.concern())))
             .toList();
     return new Status(
         record.name(),
@@ -111,7 +118,8 @@ public final class Statuses {
         record.gaps().scan().map(Gaps.Scan::jobName),
         record.verification().flatMap(Verification::last),
         record.observed().note(),
-        attention);
+        attention,
+        concerns);
   }
 
   private static Diagnosis diagnosisOf(PipelineRecord record, Phase.Active job, Instant now) {
@@ -119,6 +127,12 @@ public final class Statuses {
     // Scaling sees only that Dataflow's watermark waits. A stall would stop the checkpoint too.
     if (found == Diagnosis.REPLICATION_STALL && isHeld(record, job)) {
       return Diagnosis.SINK_DOWN;
+    }
+    // Readers stand just as still when Bigtable does not answer them.
+    if (found == Diagnosis.SINK_DOWN
+        && (record.observed().has(Obstacle.UnreadableStream.class)
+            || record.observed().has(Obstacle.FailedReading.class))) {
+      return Diagnosis.UNKNOWN;
     }
     // The diagnosis is as old as the last pass.
     return found == Diagnosis.HEALTHY && record.isStale(now) ? Diagnosis.UNKNOWN : found;

@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * Loses a pipeline's record, or restores it from a backup, at a moment when no message is on its
@@ -54,6 +55,13 @@ final class Disasters {
         sim.store().deleteHistory(subject.name);
       }
       backups.remove(subject.name);
+      // The record's copy keeps these.
+      List<Sent> controls =
+          subject.requests.stream()
+              .filter(sent -> Set.of("suspend", "freeze", "pin").contains(sent.action))
+              .toList();
+      subject.forgottenRequests.addAll(controls);
+      subject.mayBeHeld |= !controls.isEmpty() || !subject.stoppedByHand.isEmpty();
       subject.lostAt = subject.isDeleted() ? Optional.empty() : Optional.of(truth.now());
       forget(subject);
     } else if (backups.containsKey(subject.name)

@@ -32,7 +32,10 @@ record GoodJobStays(Truth truth) {
           subject.name,
           "job " + job.id() + " was stopped, though it is a person's");
     }
-    if (!wasAskedToStop(subject, launch) && !isFaulty(subject, job) && !maySleep(subject, job)) {
+    if (!wasAskedToStop(subject, launch)
+        && !followsStopByHand(subject, job)
+        && !isFaulty(subject, job)
+        && !maySleep(subject, job)) {
       throw new Violation(
           Invariant.GOOD_JOB_STAYS,
           subject.name,
@@ -74,6 +77,17 @@ record GoodJobStays(Truth truth) {
         }
       }
     }
+  }
+
+  /**
+   * A stop in the console suspends the pipeline. Dataflow replaces only a running job, so that stop
+   * came after any replacement was asked for, and holds for the job that took over too.
+   */
+  private boolean followsStopByHand(Subject subject, JobFacts job) {
+    return truth
+        .predecessor(job)
+        .filter(old -> subject.stoppedByHand.contains(old.id()))
+        .isPresent();
   }
 
   private static boolean wasAskedToStop(Subject subject, Launch launch) {

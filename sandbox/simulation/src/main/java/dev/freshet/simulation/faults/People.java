@@ -78,6 +78,7 @@ record People(Dice dice, Mailbox mailbox, Console console, Truth truth) {
   void followAdvice(Subject subject) {
     freeTheName(subject);
     if (!mailbox.holdsRequests()) {
+      liftWhatWasKept(subject);
       restate(subject);
       for (Event event : subject.events) {
         Object concern = event.details().get("concern");
@@ -107,6 +108,16 @@ record People(Dice dice, Mailbox mailbox, Console console, Truth truth) {
           && event.type() == EventType.SUSPENDED
           && (subject.restored || !subject.stoppedByHand.isEmpty())
           && subject.advised.add(event.id())) {
+        request(subject, "resume");
+      }
+    }
+  }
+
+  private void liftWhatWasKept(Subject subject) {
+    if (subject.mayBeHeld && !subject.needsRestating) {
+      subject.mayBeHeld = false;
+      request(subject, "unfreeze");
+      if (subject.shouldRun()) {
         request(subject, "resume");
       }
     }

@@ -95,6 +95,9 @@ final class Subject {
   /** Whether people have yet to say again what they want, after its record was lost or restored. */
   boolean needsRestating;
 
+  /** Whether a suspension or a freeze may have outlived a lost record, for people to lift. */
+  boolean mayBeHeld;
+
   /** Whether a person has chosen to leave the copy incomplete. */
   boolean mayStayUnhealed;
 

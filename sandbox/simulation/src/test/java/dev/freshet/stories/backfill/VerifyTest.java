@@ -107,6 +107,15 @@ class VerifyTest extends Scenario {
   }
 
   @Test
+  void aComparisonThatNeverLeavesTheQueuePages() {
+    deploy(COPY);
+    runUntil(EventType.BACKFILLED);
+    dataflow.faults().holdLaunches(true);
+    control("verify");
+    assertThat(runUntil(Concern.VERIFY_FAILS).reason()).contains("has been QUEUED for 30m");
+  }
+
+  @Test
   void aGapCallsAComparisonOffAndAnotherFollowsTheHealing() {
     deploy(COPY);
     runUntil(EventType.BACKFILLED);

@@ -9,7 +9,9 @@ import dev.freshet.api.event.EventType;
 import dev.freshet.api.status.Diagnosis;
 import dev.freshet.api.status.Status;
 import dev.freshet.api.text.Json;
+import dev.freshet.operator.checks.PipelineChecks;
 import dev.freshet.operator.status.Statuses;
+import dev.freshet.sandbox.bigtable.Faults;
 import dev.freshet.sandbox.jobs.memory.SinkState;
 import dev.freshet.sandbox.project.DemoProject;
 import dev.freshet.stories.Scenario;
@@ -18,6 +20,8 @@ import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class TrueStatusTest extends Scenario {
   @Test
@@ -101,9 +105,72 @@ class TrueStatusTest extends Scenario {
     jobs.setSink(SinkState.BUFFERING);
     assertPagesWithin(minutes(17), Concern.UNCONFIRMED);
     assertThat(status().diagnosis()).contains(Diagnosis.SINK_DOWN);
+    assertThat(status().note()).doesNotContain("replication");
     assertThat(status().attention()).singleElement().asString().contains("check the sink");
     jobs.setSink(SinkState.UP);
     runUntil(() -> status().health() == Status.Health.HEALTHY);
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"BLOCKING", "BUFFERING"})
+  void aRestartWithTheSinkStillDownNeverEmptiesTheToDoList(SinkState down) {
+    deployUntilGood();
+    jobs.setSink(down);
+    runUntil(() -> !status().attention().isEmpty());
+    control("restart");
+    for (int i = 0; i < 120; i++) {
+      assertThat(status().attention()).as(timeline()).isNotEmpty();
+      run(STEP);
+    }
+    assertThat(launched()).hasSize(2);
+
+    jobs.setSink(SinkState.UP);
+    runUntil(() -> status().health() == Status.Health.HEALTHY);
+    assertNothingLost();
+  }
+
+  @Test
+  void aSuspensionEndsAConcernAboutDelivery() {
+    deployUntilGood();
+    jobs.setSink(SinkState.BLOCKING);
+    runUntil(Concern.BOTTLENECK);
+    control("suspend");
+    runUntil(EventType.SUSPENDED);
+    jobs.setSink(SinkState.UP);
+    control("resume");
+    assertThat(status().attention()).isEmpty();
+  }
+
+  @Test
+  void statusAndDoctorNameASinkThatIsDownBeforeAnyoneIsPaged() {
+    deployUntilGood();
+    jobs.setSink(SinkState.BLOCKING);
+    runUntil(() -> status().diagnosis().equals(Optional.of(Diagnosis.SINK_DOWN)));
+
+    assertThat(status().attention()).isEmpty();
+    assertThat(status().earlyAdvice()).get().asString().contains("check the sink");
+    assertThat(new PipelineChecks(sim.deployment(), sim.ports()).examine(record(), now()))
+        .singleElement()
+        .matches(found -> found.field().equals("sink-down"));
+  }
+
+  @Test
+  void anOutageOfBigtableIsNotDiagnosedAsASinkThatIsDown() {
+    deployUntilGood();
+    bigtable.faults().setOutage(Faults.Outage.STREAMS);
+    runUntil(() -> !status().attention().isEmpty());
+    assertThat(status().diagnosis()).isNotEqualTo(Optional.of(Diagnosis.SINK_DOWN));
+    assertThat(status().attention()).allMatch(toDo -> toDo.contains("UNAVAILABLE"));
+  }
+
+  @Test
+  void littleRetentionShowsEvenWithinATargetThatIsLongerStill() {
+    stream.enable(Duration.ofDays(1));
+    deployUntilGood("freshness: {target: 2d}");
+    jobs.setSink(SinkState.BLOCKING);
+    run(minutes(5));
+    Instant lastMoment = record().position().plus(Duration.ofDays(1)).minusSeconds(9);
+    assertThat(Statuses.of(record(), lastMoment).concerns()).contains("retention-risk");
   }
 
   @Test

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.freshet.api.event.Event;
 import dev.freshet.api.event.EventType;
+import dev.freshet.api.spec.Bounds;
 import dev.freshet.api.spec.SourceParameters;
 import dev.freshet.api.status.Gap;
 import dev.freshet.operator.cloud.CloudException;
@@ -179,9 +180,8 @@ class LostRecordTest extends Scenario {
       control("delete", ending);
       run(minutes(10));
     }
-
     deploy();
-
+    control("resume");
     assertThat(events(EventType.GAP))
         .isNotEmpty()
         .allMatch(gap -> !time(gap, "from").isBefore(began));
@@ -290,10 +290,10 @@ class LostRecordTest extends Scenario {
     run(minutes(10));
     sim.store().deleteRow(NAME);
     sim.store().deleteHistory(NAME);
-
-    deployUntilGood();
+    deploy();
+    control("resume");
+    runUntilGood();
     run(minutes(20));
-
     assertNothingLost();
   }
 
@@ -543,5 +543,49 @@ class LostRecordTest extends Scenario {
 
     runUntil(() -> !events(EventType.GAP).isEmpty());
     assertThat(events(EventType.GAP).get(0).details()).containsEntry("cause", "widened");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"suspend", "freeze"})
+  void aDeployAfterALossStartsNothingThatAPersonHadHeld(String action) {
+    deployUntilGood();
+    control(action);
+    if (action.equals("freeze")) {
+      dataflow.fail(DemoProject.LOCATION, jobId(), "Workflow failed");
+    }
+    run(minutes(10));
+    sim.store().deleteRow(NAME);
+
+    assertThat(deploy().reason()).containsAnyOf("stays suspended", "is frozen");
+    run(hours(1));
+    assertThat(launched()).hasSize(1);
+
+    control(action.equals("freeze") ? "unfreeze" : "resume");
+    runUntilGood();
+    assertNothingLost();
+  }
+
+  @Test
+  void aPinOutlivesItsRecord() {
+    deployUntilGood();
+    control("pin", "min: 4, max: 6, for: 2h");
+    run(minutes(5));
+    sim.store().deleteRow(NAME);
+    deploy();
+    run(minutes(30));
+    assertThat(boundsInForce()).isEqualTo(new Bounds(4, 6));
+  }
+
+  @Test
+  void aSuspensionThatALaterJobHasOvertakenIsNotTakenOver() {
+    deployUntilGood();
+    control("suspend");
+    run(minutes(10));
+    sim.services().scheduler().pause();
+    control("resume");
+    run(minutes(10));
+    sim.store().deleteRow(NAME);
+    deploy();
+    assertThat(record().desired().isSuspended()).isFalse();
   }
 }

@@ -205,6 +205,25 @@ class ControlsTest extends Scenario {
   }
 
   @Test
+  void aStopByHandAlsoHoldsForAReplacementThatWasAskedForBeforeIt() {
+    dataflow.faults().holdLaunches(true);
+    dataflow.launch(DemoProject.LOCATION, job(first).request().replacing(Map.of()));
+    jobs.setSink(SinkState.BLOCKING);
+    run(minutes(2));
+    dataflow.drain(DemoProject.LOCATION, first);
+    runUntil(Concern.STOPPED_BY_HAND);
+    dataflow.faults().holdLaunches(false);
+    jobs.setSink(SinkState.UP);
+    run(hours(1));
+
+    assertThat(launched()).hasSize(2).allMatch(job -> job.state().isTerminal());
+    assertThat(status().concerns()).containsExactly("stopped-by-hand");
+    control("resume");
+    runUntilGood();
+    assertNothingLost();
+  }
+
+  @Test
   void aPersonsDrainThatHangsIsLeftToThemButNotInSilence() {
     sim.cloud().jobs().job(first).breakReader();
     dataflow.drain(DemoProject.LOCATION, first);

@@ -38,8 +38,7 @@ public final class VerifyOutcomes {
     Optional<Sighting> job = Reading.seen(seen.batch().verification());
     if (job.map(found -> !found.state().hasEnded())
         .orElse(!Times.passed(record.spec().timeouts().lease(), run.attempt().savedAt(), now))) {
-      return job.map(
-              found -> record.with(state.running(Optional.of(run.found(found.job().ref().id())))))
+      return job.map(found -> record.with(state.running(Optional.of(run.found(found.job())))))
           .orElse(record);
     }
     if (run.cancelling()) {

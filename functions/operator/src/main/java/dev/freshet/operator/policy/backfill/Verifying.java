@@ -93,7 +93,8 @@ public final class Verifying {
             Attempt.of(operation, now),
             mark.delivered(),
             state.asked().orElse(record.spec().verify().repair()),
-            false);
+            false,
+            Optional.empty());
     String reason =
         "Job %s compares the copy with the table%s; a row that has changed since %s counts as in flight."
             .formatted(run.jobName(), run.repair() ? ", and repairs it" : "", run.since());

@@ -2,9 +2,6 @@ package dev.freshet.operator.policy.escalation;
 
 import dev.freshet.api.event.Concern;
 import dev.freshet.api.spec.Recovery;
-import dev.freshet.api.text.Durations;
-import dev.freshet.api.time.Times;
-import dev.freshet.operator.cloud.JobState;
 import dev.freshet.operator.state.Gaps;
 import dev.freshet.operator.state.Obstacle;
 import dev.freshet.operator.state.PipelineRecord;
@@ -58,19 +55,7 @@ final class BackfillConcerns {
                   .formatted(scan.jobName(), record.name()))
           .filter(unused -> !record.observed().has(Obstacle.FailedReading.class));
     }
-    return scan.seen()
-        .filter(
-            seen ->
-                seen.state() != JobState.RUNNING
-                    && Times.passed(record.spec().timeouts().launch(), seen.since(), now))
-        .map(
-            seen ->
-                "Job %s (%s) has been %s for %s; check its log and the region's quotas, or force its cancel."
-                    .formatted(
-                        scan.jobName(),
-                        scan.attempt().jobId().orElseThrow(),
-                        seen.state(),
-                        Durations.between(seen.since(), now)));
+    return JobConcerns.batchHangs(record, scan.jobName(), scan.attempt(), scan.seen(), now);
   }
 
   private static Optional<String> keepsFailing(Gaps.Demand demand) {

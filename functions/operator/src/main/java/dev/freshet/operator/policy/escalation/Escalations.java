@@ -2,9 +2,7 @@ package dev.freshet.operator.policy.escalation;
 
 import dev.freshet.api.event.Concern;
 import dev.freshet.api.event.EventType;
-import dev.freshet.api.text.Durations;
 import dev.freshet.api.text.Text;
-import dev.freshet.operator.policy.recovery.Lateness;
 import dev.freshet.operator.state.EventDraft;
 import dev.freshet.operator.state.Phase;
 import dev.freshet.operator.state.PipelineRecord;
@@ -12,7 +10,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 
@@ -34,6 +31,16 @@ public final class Escalations {
   private Escalations() {}
 
   public static List<ToDo> of(PipelineRecord record, Instant now) {
+    List<ToDo> all = found(record, now);
+    if (isUnexplained(all)) {
+      Leftovers.of(record).ifPresent(all::add);
+    }
+    all.sort(Comparator.comparing(ToDo::concern));
+    return all;
+  }
+
+  /** Those that follow from what is seen now. */
+  static List<ToDo> found(PipelineRecord record, Instant now) {
     List<ToDo> all = new ArrayList<>();
     record
         .observed()
@@ -44,16 +51,16 @@ public final class Escalations {
     }
     all.addAll(PipelineConcerns.of(record, now));
     all.addAll(BackfillConcerns.of(record, now));
-    all.addAll(VerifyConcerns.of(record));
+    all.addAll(VerifyConcerns.of(record, now));
     record.active().ifPresent(job -> all.addAll(JobConcerns.of(record, job, now)));
-    if (all.stream().map(ToDo::concern).allMatch(ASIDES::contains)) {
-      Watchdog.of(record, now)
-          .or(() -> missesTarget(record, now))
-          .or(() -> frozenWithNoJob(record, now))
-          .ifPresent(all::add);
+    if (isUnexplained(all)) {
+      Watchdog.of(record, now).or(() -> TargetConcerns.of(record, now)).ifPresent(all::add);
     }
-    all.sort(Comparator.comparing(ToDo::concern));
     return all;
+  }
+
+  private static boolean isUnexplained(List<ToDo> found) {
+    return found.stream().map(ToDo::concern).allMatch(ASIDES::contains);
   }
 
   /** Announces each matter that is new. One that ends and comes back is new again. */
@@ -72,46 +79,5 @@ public final class Escalations {
       }
     }
     return record.with(record.outbox().withEscalated(List.copyOf(standing)));
-  }
-
-  /**
-   * A freeze is a person's choice, but the end of the job under it is not, and nothing starts
-   * another.
-   */
-  private static Optional<ToDo> frozenWithNoJob(PipelineRecord record, Instant now) {
-    return record.desired().isFrozen()
-            && record.desired().wantsJob()
-            && record.phase() instanceof Phase.Waiting
-            && record.isStale(now)
-        ? Optional.of(
-            ToDo.of(
-                Concern.MISSES_TARGET,
-                "The stream is %s behind, past its target of %s, and has no job, which Freshet may not start while it is frozen; send unfreeze, or suspend to leave it so."
-                    .formatted(
-                        Durations.rounded(record.freshness(now)),
-                        Durations.format(record.spec().freshness().target()))))
-        : Optional.empty();
-  }
-
-  private static Optional<ToDo> missesTarget(PipelineRecord record, Instant now) {
-    return Lateness.needsPerson(record, now)
-        ? Optional.of(
-            ToDo.of(
-                Concern.MISSES_TARGET,
-                "The stream is %s behind, past its target of %s, and is not catching up in good time. %s%s"
-                    .formatted(
-                        Durations.rounded(record.freshness(now)),
-                        Durations.format(record.spec().freshness().target()),
-                        record.observed().note(),
-                        record
-                                .active()
-                                .filter(
-                                    job ->
-                                        job.sizing().bounds().max()
-                                            >= record.spec().workers().limits().max())
-                                .isPresent()
-                            ? " It may have no more workers; raise workers.max if it needs them."
-                            : "")))
-        : Optional.empty();
   }
 }

@@ -4,17 +4,20 @@ import dev.freshet.api.event.Concern;
 import dev.freshet.api.spec.Timeouts;
 import dev.freshet.api.text.Durations;
 import dev.freshet.api.time.Times;
+import dev.freshet.operator.cloud.JobState;
+import dev.freshet.operator.state.Attempt;
 import dev.freshet.operator.state.Cause;
 import dev.freshet.operator.state.Phase;
 import dev.freshet.operator.state.PipelineRecord;
 import dev.freshet.operator.state.Replacement;
+import dev.freshet.operator.state.SeenState;
 import dev.freshet.operator.state.Stop;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** What needs a person about the present job. Each ends with that job. */
+/** What needs a person about a job. Each ends with that job. */
 final class JobConcerns {
   private JobConcerns() {}
 
@@ -27,6 +30,27 @@ final class JobConcerns {
             sinkFails(record, job))
         .flatMap(Optional::stream)
         .toList();
+  }
+
+  /** A scan or a comparison that has neither run nor ended for too long. */
+  static Optional<String> batchHangs(
+      PipelineRecord record,
+      String jobName,
+      Attempt attempt,
+      Optional<SeenState> last,
+      Instant now) {
+    return last.filter(
+            seen ->
+                seen.state() != JobState.RUNNING
+                    && Times.passed(record.spec().timeouts().launch(), seen.since(), now))
+        .map(
+            seen ->
+                "Job %s (%s) has been %s for %s; check its log and the region's quotas, or force its cancel."
+                    .formatted(
+                        jobName,
+                        attempt.jobId().orElseThrow(),
+                        seen.state(),
+                        Durations.between(seen.since(), now)));
   }
 
   private static Optional<ToDo> slowLaunch(PipelineRecord record, Phase.Active job, Instant now) {
@@ -133,7 +157,11 @@ final class JobConcerns {
             error ->
                 ToDo.of(
                     Concern.SINK_FAILS,
-                    "Workers of job %s keep failing outside the connector (%s), which a restart would not cure; check the sink and the worker account's access to it."
-                        .formatted(job.jobId(), error)));
+                    "Workers of job %s have kept failing outside the connector (%s), which a restart would not cure; check the sink and the worker account's access to it. This clears once a delivery is confirmed, some %s after the repair."
+                        .formatted(
+                            job.jobId(),
+                            error,
+                            Durations.format(
+                                record.spec().recovery().holdTime().multipliedBy(2)))));
   }
 }

@@ -146,17 +146,31 @@ final class PipelineConcerns {
               + " jobs-per-project quota; backfills are making way, but raise the quota or stop"
               + " other jobs.");
     }
-    // One matter under either name, so that a wavering diagnosis calls no one twice.
-    return // A stream that cannot be read looks like one whose sink is down.
-    obstacle instanceof Obstacle.Bottleneck found
-            && !record.observed().has(Obstacle.UnreadableStream.class)
-            && jobId.equals(Optional.of(found.jobId()))
-        ? Optional.of(
-            new ToDo(
-                found.atMaximum() ? Concern.AT_MAXIMUM : Concern.BOTTLENECK,
-                Text.of(Concern.BOTTLENECK),
-                found.explanation()))
+    return obstacle instanceof Obstacle.Bottleneck found && jobId.equals(Optional.of(found.jobId()))
+        ? bottleneck(record, found)
         : Optional.empty();
+  }
+
+  private static Optional<ToDo> bottleneck(PipelineRecord record, Obstacle.Bottleneck found) {
+    // A stream that cannot be read looks like one whose sink is down.
+    if (record.observed().has(Obstacle.UnreadableStream.class)) {
+      return Optional.empty();
+    }
+    String failure =
+        record
+            .observed()
+            .find(Obstacle.FailedReading.class)
+            .map(
+                failed ->
+                    " One of Freshet's own readings fails too (%s), so the fault may lie in that service."
+                        .formatted(failed.answer()))
+            .orElse("");
+    // One matter under either name, so that a wavering diagnosis calls no one twice.
+    return Optional.of(
+        new ToDo(
+            found.atMaximum() ? Concern.AT_MAXIMUM : Concern.BOTTLENECK,
+            Text.of(Concern.BOTTLENECK),
+            found.explanation() + failure));
   }
 
   private static ToDo of(PipelineRecord record, Blocker blocker) {

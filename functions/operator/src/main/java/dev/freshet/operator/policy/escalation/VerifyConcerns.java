@@ -4,6 +4,7 @@ import dev.freshet.api.event.Concern;
 import dev.freshet.api.spec.Recovery;
 import dev.freshet.operator.state.PipelineRecord;
 import dev.freshet.operator.state.Verification;
+import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
@@ -13,7 +14,7 @@ import java.util.stream.Stream;
 final class VerifyConcerns {
   private VerifyConcerns() {}
 
-  static List<ToDo> of(PipelineRecord record) {
+  static List<ToDo> of(PipelineRecord record, Instant now) {
     Verification state = record.verification().orElse(Verification.NONE);
     Optional<ToDo> differs =
         state
@@ -46,6 +47,13 @@ final class VerifyConcerns {
                         Concern.VERIFY_FAILS,
                         "%d comparisons in a row have failed (the last: %s); fix the cause while Freshet keeps trying."
                             .formatted(run.count(), run.last())));
-    return Stream.concat(differs.stream(), failing.stream()).toList();
+    Optional<ToDo> hanging =
+        state
+            .run()
+            .flatMap(
+                run ->
+                    JobConcerns.batchHangs(record, run.jobName(), run.attempt(), run.seen(), now))
+            .map(text -> ToDo.of(Concern.VERIFY_FAILS, text));
+    return Stream.concat(differs.stream(), hanging.or(() -> failing).stream()).toList();
   }
 }

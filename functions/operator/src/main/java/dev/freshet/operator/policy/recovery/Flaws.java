@@ -80,7 +80,7 @@ public final class Flaws {
     Continuity checked =
         check instanceof StreamCheck.Unbroken || uncheckedUntil(seen).isPresent()
             ? last.unbroken(seen.now(), Reading.seen(seen.retention()))
-            : last;
+            : last.unchecked(Reading.seen(seen.retention()));
     boolean twice =
         last.flaw().isEmpty()
             && Reading.seen(seen.job().checkpoint())

@@ -11,7 +11,6 @@ import dev.freshet.operator.state.Position;
 import dev.freshet.operator.state.StreamState;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.function.UnaryOperator;
 import org.apache.commons.lang3.compare.ComparableUtils;
 
 /** Records and announces gaps. */
@@ -35,7 +34,14 @@ public final class Losses {
             last.rewound(record.spec().recovery().rewind()), record.stream().history().began());
     return from.isBefore(to)
         ? open(
-            record, from, to, reason, why, event -> event.with("position", last.delivered()), now)
+            record,
+            new Gap(Gap.LOST + record.nextId(now), from, to, false),
+            event(
+                    reason,
+                    "%s, so changes committed from %s to %s (%s) may be missing from the sink."
+                        .formatted(why, from, to, Durations.between(from, to)))
+                .with("position", last.delivered()),
+            now)
         : record;
   }
 
@@ -66,40 +72,27 @@ public final class Losses {
     return stream.history().widened()
         ? open(
             record.with(stream.with(stream.history().withWidened(false))),
-            ComparableUtils.min(stream.history().began(), now),
-            now.truncatedTo(ChronoUnit.MILLIS),
-            Reason.WIDENED,
-            "The spec now sends other data than before, or to another place",
-            event -> event,
+            new Gap(
+                Gap.PLANNED + record.nextId(now),
+                ComparableUtils.min(stream.history().began(), now),
+                now.truncatedTo(ChronoUnit.MILLIS),
+                false),
+            event(
+                Reason.WIDENED,
+                "The spec now sends other data than before, or to another place, so rows that do"
+                    + " not change need a backfill."),
             now)
         : record;
   }
 
+  private static EventDraft event(Reason reason, String text) {
+    return EventDraft.of(EventType.GAP, text).with("cause", Text.of(reason));
+  }
+
   private static PipelineRecord open(
-      PipelineRecord record,
-      Instant from,
-      Instant to,
-      Reason reason,
-      String why,
-      UnaryOperator<EventDraft> more,
-      Instant now) {
-    Gap gap =
-        new Gap(
-            (reason == Reason.WIDENED ? Gap.PLANNED : Gap.LOST) + record.nextId(now),
-            from,
-            to,
-            false);
-    String text =
-        reason == Reason.WIDENED
-            ? why + ", so rows that do not change need a backfill."
-            : "%s, so changes committed from %s to %s (%s) may be missing from the sink."
-                .formatted(why, from, to, Durations.between(from, to));
-    EventDraft event =
-        EventDraft.of(EventType.GAP, text)
-            .with("gapId", gap.id())
-            .with("from", from)
-            .with("to", to)
-            .with("cause", Text.of(reason));
-    return record.with(record.gaps().add(gap)).announce(more.apply(event), now);
+      PipelineRecord record, Gap gap, EventDraft event, Instant now) {
+    return record
+        .with(record.gaps().add(gap))
+        .announce(event.with("gapId", gap.id()).with("from", gap.from()).with("to", gap.to()), now);
   }
 }

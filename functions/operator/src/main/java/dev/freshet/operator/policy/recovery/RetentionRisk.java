@@ -32,11 +32,11 @@ public final class RetentionRisk {
    * twice this.
    */
   public static boolean isImminent(PipelineRecord record, Instant now) {
+    // A target can be longer than the retention, so being within it proves nothing.
     return headroom(record, now)
-            .filter(
-                left -> Times.longer(record.spec().recovery().launchMargin().dividedBy(2), left))
-            .isPresent()
-        && record.isStale(now);
+        .filter(left -> Times.longer(record.spec().recovery().launchMargin().dividedBy(2), left))
+        .filter(left -> record.isStale(now) || Times.longer(record.freshness(now), left))
+        .isPresent();
   }
 
   /** Empty while the pipeline keeps up, or its pace is not known yet. */

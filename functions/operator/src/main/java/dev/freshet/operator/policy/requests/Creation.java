@@ -177,10 +177,13 @@ public final class Creation {
             .toList()) {
       gaps = gaps.add(gap);
     }
-    return new PipelineRecord(
+    DesiredState desired =
         earlier
             .map(record -> record.desired().withSpec(wanted))
-            .orElse(DesiredState.first(wanted.value(), wanted.stamp())),
+            .orElse(DesiredState.first(wanted.value(), wanted.stamp()));
+    // A spec file deploys again by itself, and must not start what a person had stopped.
+    return new PipelineRecord(
+        findings.past().asked().map(desired::withControlsOf).orElse(desired),
         Phase.Waiting.first(now),
         new StreamState(
             jobName,

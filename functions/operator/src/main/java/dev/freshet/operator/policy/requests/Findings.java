@@ -9,6 +9,7 @@ import dev.freshet.operator.cloud.Job;
 import dev.freshet.operator.policy.launch.TemplateSpec;
 import dev.freshet.operator.policy.recovery.Delivery;
 import dev.freshet.operator.state.Cause;
+import dev.freshet.operator.state.DesiredState;
 import dev.freshet.operator.state.PipelineRecord;
 import dev.freshet.operator.state.Position;
 import dev.freshet.operator.state.Version;
@@ -56,6 +57,8 @@ public record Findings(
    * @param lastJob the newest job that got as far as reading
    * @param position that of the record's copy, if the pipeline was reading the same table
    * @param decided the newest deploy, rollback or deletion that the copy shows
+   * @param asked what people had asked for by the copy, unless a later job shows it to be out of
+   *     date
    */
   public record Past(
       long sequence,
@@ -63,9 +66,14 @@ public record Findings(
       boolean widened,
       Optional<LastJob> lastJob,
       Optional<Position> position,
-      Stamp decided) {
-    public static final Past NONE =
-        new Past(0, List.of(), false, Optional.empty(), Optional.empty(), Stamp.NEVER);
+      Stamp decided,
+      Optional<DesiredState> asked) {
+    public static final Past NONE = of(0, List.of(), Stamp.NEVER);
+
+    public static Past of(long sequence, List<Gap> openGaps, Stamp decided) {
+      return new Past(
+          sequence, openGaps, false, Optional.empty(), Optional.empty(), decided, Optional.empty());
+    }
   }
 
   /**

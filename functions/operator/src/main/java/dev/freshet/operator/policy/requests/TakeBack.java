@@ -70,7 +70,7 @@ final class TakeBack {
       Phase.Waiting.LastJob ended = new Phase.Waiting.LastJob(last.streamName(), false);
       return accepted(
           record.with(new Phase.Waiting(Cause.RESTART, now, Optional.of(ended), Optional.empty())),
-          "the pipeline reads again from " + delivered);
+          "the next job reads again from " + delivered);
     }
     Instant read = last.checkpoint().map(Checkpoint::position).orElse(delivered);
     record = creation.takeOver(record, job, last.streamName(), read, delivered);

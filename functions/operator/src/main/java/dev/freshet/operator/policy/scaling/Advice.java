@@ -1,6 +1,7 @@
 package dev.freshet.operator.policy.scaling;
 
 import dev.freshet.api.status.Diagnosis;
+import dev.freshet.api.time.Times;
 import dev.freshet.operator.cloud.Sample;
 import dev.freshet.operator.state.ScalingMemory;
 import java.util.LinkedHashMap;
@@ -50,29 +51,26 @@ public final class Advice {
         || isCatchingUp()) {
       return Optional.empty();
     }
+    return memory.condition() == Diagnosis.TOO_FEW_WORKERS
+        ? higherMaximum().filter(unused -> outlastsABurst())
+        : memory.condition().remedy().filter(unused -> isBeyondDoubt());
+  }
+
+  private boolean isBeyondDoubt() {
     return switch (memory.condition()) {
-      case TOO_FEW_WORKERS -> outlastsABurst() ? higherMaximum() : Optional.empty();
+      case SINK_DOWN, HOT_PARTITION, BIGTABLE_BUSY -> true;
       case SLOW_SINK ->
           isClearCut()
-                  && (outlastsABurst()
-                      || (estimate.limit.isPresent()
-                          && estimate.idlesBelowPartitions()
-                          && estimate.staleFor() > 0.3 * estimate.cooldown))
-              ? Optional.of("more workers cannot help, so check the sink and its quota")
-              : Optional.empty();
-      case SINK_DOWN -> Optional.of("check the sink, and the workers' access to it");
-      case HOT_PARTITION -> Optional.of("spread the writes over more row keys");
+              && (outlastsABurst()
+                  || (estimate.limit.isPresent()
+                      && estimate.idlesBelowPartitions()
+                      && estimate.staleFor() > 0.3 * estimate.cooldown));
       case TOO_FEW_PARTITIONS ->
           outlastsABurst()
-                  && isClearCut()
-                  && !estimate.standsStill()
-                  && estimate.oneWorkerPerPartition()
-              ? Optional.of("use faster workers, or do less for each change")
-              : Optional.empty();
-      case BIGTABLE_BUSY ->
-          Optional.of(
-              "add nodes to it, spread a hot node's row keys, or raise scaling.bigtableCpuLimit");
-      default -> Optional.empty();
+              && isClearCut()
+              && !estimate.standsStill()
+              && estimate.oneWorkerPerPartition();
+      default -> false;
     };
   }
 
@@ -100,7 +98,11 @@ public final class Advice {
     return switch (memory.condition()) {
       case STARTING -> ", and the job is still warming up";
       case UNKNOWN -> ", and readings are missing or old, which rules out shrinking";
-      case HEALTHY -> " and the stream is healthy on " + busy() + need();
+      case HEALTHY ->
+          " and the stream is healthy on "
+              + busy()
+              + ", whose load and its swings call for up to "
+              + neededInWords();
       case BEHIND -> ", which calls for no more workers yet";
       case TOO_FEW_WORKERS ->
           estimate.standsStill()
@@ -112,7 +114,11 @@ public final class Advice {
                           workers((int) Math.ceil(estimate.load)))
                   + need();
       case REPLICATION_STALL ->
-          " and the watermark stands still while the readers go on, as when replication stalls";
+          checkpointKeepsUp()
+              ? " by Dataflow's watermark, which stands still while the checkpoint keeps up, as"
+                  + " when the sink is down behind a buffer"
+              : " and the watermark stands still while the readers go on, as when replication"
+                  + " stalls";
       case SINK_DOWN -> " and no partition's reader moves, as when the sink is down";
       case SLOW_SINK -> " with " + busy() + ", which points to a slow sink";
       case HOT_PARTITION ->
@@ -128,6 +134,20 @@ public final class Advice {
                   percent(estimate.seen.load().clusterCpu()),
                   percent(estimate.seen.load().hottestNodeCpu()));
     };
+  }
+
+  private boolean checkpointKeepsUp() {
+    return !motion.live()
+        && estimate
+            .seen
+            .checkpoint()
+            .filter(
+                cell ->
+                    !Times.passed(
+                        estimate.spec.freshness().scaleDownAt(),
+                        cell.position(),
+                        estimate.seen.now()))
+            .isPresent();
   }
 
   private boolean isCatchingUp() {
@@ -207,7 +227,11 @@ public final class Advice {
   }
 
   private String need() {
-    return " and calls for " + (needed > estimate.spec.workers().max() ? "the maximum" : needed);
+    return " and calls for " + neededInWords();
+  }
+
+  private String neededInWords() {
+    return needed > estimate.spec.workers().max() ? "the maximum" : Integer.toString(needed);
   }
 
   private static String percent(Optional<Double> share) {
