@@ -190,11 +190,20 @@ public sealed interface Phase {
    * A tombstone, so that a late call or an old request cannot bring the pipeline back.
    *
    * @param streamName present if the deletion left the connector's rows in place
-   * @param clearAt when no stray job was found, after no launch could land any more
+   * @param lookedAt when Dataflow's jobs were first seen after no launch could land any more
+   * @param clearAt when they were seen again, a while later
    */
   @JsonTypeName("deleted")
-  record Deleted(Instant at, Optional<String> streamName, Optional<Instant> clearAt)
+  record Deleted(
+      Instant at,
+      Optional<String> streamName,
+      Optional<Instant> lookedAt,
+      Optional<Instant> clearAt)
       implements Phase {
+    public static Deleted of(Instant at, Optional<String> streamName) {
+      return new Deleted(at, streamName, Optional.empty(), Optional.empty());
+    }
+
     @Override
     public Stage stage() {
       return Stage.DELETED;

@@ -6,16 +6,19 @@ import dev.freshet.api.event.Event;
 import dev.freshet.api.event.EventType;
 import dev.freshet.api.text.Json;
 import dev.freshet.operator.cloud.CloudException;
+import dev.freshet.operator.policy.lifecycle.Removal;
 import dev.freshet.sandbox.dataflow.JobFacts;
 import dev.freshet.sandbox.dataflow.JobState;
 import dev.freshet.sandbox.dataflow.LaunchEnvironment;
 import dev.freshet.sandbox.dataflow.LaunchRequest;
+import dev.freshet.sandbox.dataflow.Quirk;
 import dev.freshet.sandbox.project.DemoProject;
 import dev.freshet.stories.Scenario;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -229,6 +232,23 @@ class KeptJobTest extends Scenario {
     run(minutes(15));
 
     assertThat(events(EventType.DELETED)).hasSize(1);
+  }
+
+  @Test
+  void aLaunchThatLandsAsTicksReturnLongAfterADeletionIsCancelled() {
+    dataflow.faults().setQuirks(Set.of(Quirk.LIST_LAGS));
+    Supplier<Object> launch =
+        delay("launch", () -> dataflow.fail(DemoProject.LOCATION, first, "Workflow failed"));
+    control("delete");
+    runUntil(EventType.DELETED);
+    run(minutes(2));
+    passWithoutOperator(hours(3));
+    var unused = launch.get();
+    sim.tick();
+    run(minutes(30));
+
+    assertThat(launched()).hasSize(2).allMatch(job -> job.state().isTerminal());
+    assertThat(Removal.isAtRest(record())).isTrue();
   }
 
   /** Leaves the stray running, and Freshet unable to list jobs. */

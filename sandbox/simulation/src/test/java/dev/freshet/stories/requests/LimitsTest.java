@@ -59,10 +59,7 @@ class LimitsTest extends Scenario {
             "p1",
             renamed(
                 RecordFormat.write(
-                    record()
-                        .move(
-                            Transition.DELETE,
-                            new Phase.Deleted(now(), Optional.empty(), Optional.empty()))),
+                    record().move(Transition.DELETE, Phase.Deleted.of(now(), Optional.empty()))),
                 "p1"));
     assertThat(answer(message(deployRequest("name: more"))).type()).isEqualTo(EventType.ACCEPTED);
   }

@@ -68,16 +68,26 @@ public final class Removal {
 
   /**
    * A tombstone needs passes until one has seen Dataflow's jobs after the last launch could have
-   * landed. Waiting that long is not enough, since ticks may have been missed.
+   * landed. Waiting that long is not enough, since ticks may have been missed. Nor is one look: an
+   * instance that was idle all that time sends its call as the ticks return, and a new job is not
+   * listed at once.
    */
   private static PipelineRecord checkForLateJobs(
       PipelineRecord record, Phase.Deleted deleted, Observation seen) {
-    return deleted.clearAt().isEmpty()
-            && Times.passed(LATEST_CALL, deleted.at(), seen.now())
-            && seen.knowsEveryNamesake()
-        ? record.with(
-            new Phase.Deleted(deleted.at(), deleted.streamName(), Optional.of(seen.now())))
-        : record;
+    Instant now = seen.now();
+    if (deleted.clearAt().isPresent()
+        || !Times.passed(LATEST_CALL, deleted.at(), now)
+        || !seen.knowsEveryNamesake()) {
+      return record;
+    }
+    Instant first = deleted.lookedAt().orElse(now);
+    return record.with(
+        new Phase.Deleted(
+            deleted.at(),
+            deleted.streamName(),
+            Optional.of(first),
+            Optional.of(now)
+                .filter(unused -> Times.passed(record.spec().timeouts().lease(), first, now))));
   }
 
   /** Waits for strays to end, since one may still be writing under a retired name. */
@@ -128,7 +138,7 @@ public final class Removal {
   private static PipelineRecord tombstone(
       PipelineRecord record, Optional<String> keptName, EventDraft event, Instant now) {
     return record
-        .move(Transition.DELETE, new Phase.Deleted(now, keptName, Optional.empty()))
+        .move(Transition.DELETE, Phase.Deleted.of(now, keptName))
         .with(record.desired().restarting(Optional.empty()))
         .with(Observed.NONE.noting(event.reason()))
         .announce(event, now);
