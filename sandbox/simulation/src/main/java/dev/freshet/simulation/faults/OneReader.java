@@ -32,8 +32,10 @@ final class OneReader {
     boolean mayBeFrozen =
         subject
             .newest("freeze", "unfreeze", "delete", "keep-job")
-            .filter(sent -> sent.action.equals("freeze"))
-            .isPresent();
+            .map(sent -> sent.action.equals("freeze"))
+            .orElse(
+                subject.mayBeHeld
+                    && subject.everyRequest().anyMatch(sent -> sent.action.equals("freeze")));
     // With no record, Freshet cannot know which job it gave up, and has to page instead.
     boolean knows = !subject.needsRestating;
     subject.ticksWithTwoReaders += operatorCouldAct && knows && !mayBeFrozen ? 1 : 0;

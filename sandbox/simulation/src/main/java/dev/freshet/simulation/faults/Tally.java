@@ -66,9 +66,7 @@ public final class Tally {
       case ESCALATED -> type + ": " + event.details().get("concern");
       case LAUNCHING -> type + (event.reason().contains("resuming") ? ": resume" : ": new name");
       case ACCEPTED ->
-          type
-              + (event.reason().contains("takes over") ? ": adoption" : "")
-              + (event.reason().contains("no record of job") ? ": taken back" : "");
+          event.details().containsKey("path") ? type + ": " + event.details().get("path") : type;
       case DELETED -> type + (event.reason().contains("no longer manages") ? ": job kept" : "");
       case STOPPING ->
           EVIDENCE.stream()
