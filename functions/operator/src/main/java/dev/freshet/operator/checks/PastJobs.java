@@ -240,11 +240,13 @@ final class PastJobs {
     if (name.isEmpty() || position.isEmpty()) {
       return Optional.empty();
     }
+    // While a rollback waits, the copy has gone back to a version that its job does not run.
     Optional<Version> version =
         copy.filter(
                 known ->
                     known.stream().isGood()
-                        && (isJobOf(known, job) || Labels.runs(job, known.stream().applied())))
+                        && ((isJobOf(known, job) && known.desired().pendingRestart().isEmpty())
+                            || Labels.runs(job, known.stream().applied())))
             .map(known -> known.stream().applied());
     return Optional.of(
         new Findings.LastJob(

@@ -32,7 +32,9 @@ record GoodJobStays(Truth truth) {
           subject.name,
           "job " + job.id() + " was stopped, though it is a person's");
     }
-    if (!wasAskedToStop(subject, launch)
+    // A stop that went unanswered may yet land, so it is repeated even if its cause has passed.
+    if (subject.toldToStop.add(job.id())
+        && !wasAskedToStop(subject, launch)
         && !followsStopByHand(subject, job)
         && !isFaulty(subject, job)
         && !maySleep(subject, job)) {

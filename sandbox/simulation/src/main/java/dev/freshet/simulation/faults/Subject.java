@@ -57,6 +57,9 @@ final class Subject {
   /** The ids of the jobs that a person has stopped, which races with their requests. */
   final Set<String> stoppedByHand = new HashSet<>();
 
+  /** The ids of the jobs that Freshet has tried to stop. */
+  final Set<String> toldToStop = new HashSet<>();
+
   /** The events and jobs that a person has acted on, by id. */
   final Set<String> advised = new HashSet<>();
 

@@ -588,4 +588,20 @@ class LostRecordTest extends Scenario {
     deploy();
     assertThat(record().desired().isSuspended()).isFalse();
   }
+
+  @Test
+  void aJobWhoseRollbackWasWaitingIsNotTakenForTheEarlierVersion() {
+    deployUntilGood();
+    deployUntilGood(UPGRADE);
+    control("freeze");
+    control("rollback");
+    run(minutes(2));
+    sim.store().deleteRow(NAME);
+
+    deploy();
+    control("unfreeze");
+    runUntilGood();
+    assertThat(job().request().environment().other()).doesNotContainKey("machineType");
+    assertNothingLost();
+  }
 }

@@ -101,8 +101,9 @@ public final class Advice {
       case HEALTHY ->
           " and the stream is healthy on "
               + busy()
-              + ", whose load and its swings call for up to "
-              + neededInWords();
+              + (needed > fleetSize()
+                  ? ", and the load's usual swings call for " + neededInWords()
+                  : need());
       case BEHIND -> ", which calls for no more workers yet";
       case TOO_FEW_WORKERS ->
           estimate.standsStill()
@@ -218,12 +219,15 @@ public final class Advice {
     return estimate.standsStill() ? 0 : motion.pace(0);
   }
 
+  private int fleetSize() {
+    return estimate.usage.isEmpty() ? estimate.fleet.least() : estimate.usage.get(0).workers();
+  }
+
   private String busy() {
-    if (estimate.usage.isEmpty()) {
-      return workers(estimate.fleet.least());
-    }
-    Usage latest = estimate.usage.get(0);
-    return workers(latest.workers()) + " at " + Math.round(100 * latest.cpu()) + "% CPU";
+    return workers(fleetSize())
+        + (estimate.usage.isEmpty()
+            ? ""
+            : " at " + Math.round(100 * estimate.usage.get(0).cpu()) + "% CPU");
   }
 
   private String need() {
