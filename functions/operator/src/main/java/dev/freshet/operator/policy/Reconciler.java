@@ -104,7 +104,9 @@ public final class Reconciler {
     PipelineRecord facts =
         Obstacles.note(
             Lateness.note(
-                RetentionRisk.forecast(tracked.with(tracked.observed().inProject(project)), seen),
+                RetentionRisk.forecast(
+                    strays.noteNamesake(tracked.with(tracked.observed().inProject(project)), seen),
+                    seen),
                 seen),
             seen);
     Decision decision =

@@ -38,6 +38,13 @@ public sealed interface Obstacle {
   @JsonTypeName("stray-jobs")
   record StrayJobs(List<String> jobIds) implements Obstacle {}
 
+  /**
+   * Someone else's job runs beside the pipeline's, under its name. Two launches can pass each other
+   * in the queue.
+   */
+  @JsonTypeName("namesake")
+  record Namesake(String jobId) implements Obstacle {}
+
   /** The pipeline is frozen, and has a step to take. */
   @JsonTypeName("step-held-back")
   record StepHeldBack() implements Obstacle {}

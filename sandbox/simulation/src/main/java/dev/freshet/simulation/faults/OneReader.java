@@ -25,7 +25,12 @@ final class OneReader {
 
   /** A late call may leave two readers, for three ticks that can act. */
   void afterStep(Subject subject, List<JobFacts> active, boolean operatorCouldAct) {
-    if (active.stream().filter(job -> job.state() == JobState.RUNNING).count() < 2) {
+    List<JobFacts> running =
+        active.stream().filter(job -> job.state() == JobState.RUNNING).toList();
+    // Freshet may not stop a person's job, so it has to call them, unless it has no job of its own.
+    if (running.stream().filter(job -> !(subject.isPersons(job) && subject.wasToldOf(job))).count()
+            < 2
+        || running.stream().allMatch(subject::isPersons)) {
       subject.ticksWithTwoReaders = 0;
       return;
     }

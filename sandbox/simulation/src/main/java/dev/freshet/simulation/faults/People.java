@@ -189,7 +189,7 @@ record People(Dice dice, Mailbox mailbox, Console console, Truth truth) {
       return;
     }
     for (JobFacts job : truth.active(subject)) {
-      if (!subject.isPersons(job) || !wasToldOf(subject, job)) {
+      if (!subject.isPersons(job) || !subject.wasToldOf(job)) {
         continue;
       }
       if (job.state() == JobState.RUNNING && subject.advised.add(job.id())) {
@@ -198,12 +198,6 @@ record People(Dice dice, Mailbox mailbox, Console console, Truth truth) {
         console.cancel(subject, job);
       }
     }
-  }
-
-  private static boolean wasToldOf(Subject subject, JobFacts job) {
-    return subject.life().stream()
-        .anyMatch(
-            event -> event.type() == EventType.ESCALATED && event.reason().contains(job.id()));
   }
 
   private void adopt(Subject subject, JobFacts job) {

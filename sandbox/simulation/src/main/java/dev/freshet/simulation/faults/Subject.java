@@ -1,6 +1,7 @@
 package dev.freshet.simulation.faults;
 
 import dev.freshet.api.event.Event;
+import dev.freshet.api.event.EventType;
 import dev.freshet.api.spec.Bounds;
 import dev.freshet.sandbox.bigtable.ChangeStream;
 import dev.freshet.sandbox.bigtable.TableName;
@@ -153,6 +154,12 @@ final class Subject {
 
   boolean isPersons(JobFacts job) {
     return custody.isPersons(launchOf(job));
+  }
+
+  boolean wasToldOf(JobFacts job) {
+    return life().stream()
+        .anyMatch(
+            event -> event.type() == EventType.ESCALATED && event.reason().contains(job.id()));
   }
 
   /** A deploy has created the pipeline, or an adoption has. */

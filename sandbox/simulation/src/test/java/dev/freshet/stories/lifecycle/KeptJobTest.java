@@ -181,22 +181,7 @@ class KeptJobTest extends Scenario {
   @Test
   void aKeptJobOutlastsTheAdoptionAndReleaseOfAnother() {
     keepJob();
-    LaunchRequest own = job(first).request();
-    Map<String, String> parameters = new HashMap<>(own.parameters());
-    parameters.put("bigtableChangeStreamName", "legacy");
-    dataflow.launch(
-        DemoProject.LOCATION,
-        new LaunchRequest(
-            "legacy",
-            own.template(),
-            parameters,
-            new LaunchEnvironment(
-                1,
-                20,
-                own.environment().experiments(),
-                List.of(),
-                Map.of(),
-                own.environment().other())));
+    launchByHand("legacy");
     runWithTwoJobs();
     assertThat(adopt(dataflow.jobs().get(1).id()).type()).isEqualTo(EventType.ACCEPTED);
     keepJob();
@@ -249,6 +234,38 @@ class KeptJobTest extends Scenario {
 
     assertThat(launched()).hasSize(2).allMatch(job -> job.state().isTerminal());
     assertThat(Removal.isAtRest(record())).isTrue();
+  }
+
+  @Test
+  void aPersonsJobThatRunsBesideThePipelinesOwnPages() {
+    dataflow.faults().setQuirks(Set.of(Quirk.QUEUED_JOBS_HOLD_NO_NAME));
+    Supplier<Object> launch =
+        delay("launch", () -> dataflow.fail(DemoProject.LOCATION, first, "Workflow failed"));
+    String theirs = launchByHand(NAME);
+    var unused = launch.get();
+    runWithTwoJobs();
+
+    assertThat(status().concerns()).containsExactly("name-taken");
+    assertThat(status().attention().get(0)).contains(theirs, "beside");
+    assertThat(job(theirs).state()).isEqualTo(JobState.RUNNING);
+    dataflow.cancel(DemoProject.LOCATION, theirs, false);
+    runWithTwoJobs();
+    assertThat(status().attention()).isEmpty();
+  }
+
+  private String launchByHand(String jobName) {
+    LaunchRequest own = job(first).request();
+    Map<String, String> parameters = new HashMap<>(own.parameters());
+    parameters.put("bigtableChangeStreamName", "legacy");
+    LaunchEnvironment unlabelled =
+        new LaunchEnvironment(
+            1, 20, own.environment().experiments(), List.of(), Map.of(), own.environment().other());
+    return dataflow
+        .launch(
+            DemoProject.LOCATION,
+            new LaunchRequest(jobName, own.template(), parameters, unlabelled))
+        .orElseThrow()
+        .getId();
   }
 
   /** Leaves the stray running, and Freshet unable to list jobs. */

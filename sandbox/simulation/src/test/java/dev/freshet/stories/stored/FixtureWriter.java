@@ -12,6 +12,7 @@ import dev.freshet.api.event.EventType;
 import dev.freshet.api.text.Json;
 import dev.freshet.operator.cloud.CloudException;
 import dev.freshet.operator.ports.StateStore;
+import dev.freshet.operator.state.Obstacle;
 import dev.freshet.operator.state.PipelineRecord;
 import dev.freshet.operator.state.ScalingMemory;
 import dev.freshet.operator.stored.RecordFormat;
@@ -77,6 +78,7 @@ class FixtureWriter extends Scenario {
     writesPerStep = 1;
     run(hours(2));
     keep(withEverythingLearnt(record()));
+    keep(record().with(Obstacle.Namesake.class, Optional.of(new Obstacle.Namesake(jobId()))));
     control("pin", "min: 2, max: 3, for: 10m");
     run(minutes(15));
   }

@@ -139,6 +139,10 @@ final class PipelineConcerns {
                   letters.files() < Obstacle.DeadLetters.MOST_COUNTED ? "" : " or more",
                   record.name()));
     }
+    if (obstacle instanceof Obstacle.Namesake other) {
+      return Optional.of(
+          nameTaken(record, other.jobId(), "it runs beside the pipeline's own, so stop it"));
+    }
     if (obstacle instanceof Obstacle.JobQuota) {
       return toDo(
           Concern.JOB_QUOTA,
@@ -190,13 +194,17 @@ final class PipelineConcerns {
           "Freshet launched job %s after this record was saved, so the state table was lost or restored; nothing is changed until you deploy the pipeline's present spec, which takes that job back."
               .formatted(behind.jobId()));
     }
-    // Its owner may replace the job, and advice about the old one cannot be followed.
-    String jobId = ((Blocker.NameTaken) blocker).jobId();
+    return nameTaken(
+        record, ((Blocker.NameTaken) blocker).jobId(), "stop it, or take it over with adopt");
+  }
+
+  /** Its owner may replace the job, and advice about the old one cannot be followed. */
+  private static ToDo nameTaken(PipelineRecord record, String jobId, String advice) {
     return new ToDo(
         Concern.NAME_TAKEN,
         Text.of(Concern.NAME_TAKEN) + " " + jobId,
-        "Job %s has the name %s and is not Freshet's; stop it, or take it over with adopt."
-            .formatted(jobId, record.stream().jobName()));
+        "Job %s has the name %s and is not Freshet's; %s."
+            .formatted(jobId, record.stream().jobName(), advice));
   }
 
   private static String describe(PipelineRecord record, Obstacle.UnreadableStream unreadable) {

@@ -1,6 +1,7 @@
 package dev.freshet.operator.policy.lifecycle;
 
 import dev.freshet.api.event.EventType;
+import dev.freshet.api.time.Times;
 import dev.freshet.operator.cloud.Job;
 import dev.freshet.operator.cloud.JobState;
 import dev.freshet.operator.decision.Action;
@@ -9,10 +10,12 @@ import dev.freshet.operator.decision.Observation;
 import dev.freshet.operator.policy.launch.Labels;
 import dev.freshet.operator.state.Blocker;
 import dev.freshet.operator.state.EventDraft;
+import dev.freshet.operator.state.Obstacle;
 import dev.freshet.operator.state.Obstacle.StrayJobs;
 import dev.freshet.operator.state.Operation;
 import dev.freshet.operator.state.Phase;
 import dev.freshet.operator.state.PipelineRecord;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -63,20 +66,42 @@ public final class Strays {
     return decision;
   }
 
+  /**
+   * One that has only just begun to run may be a person's replacement, which is about to be
+   * followed.
+   */
+  public PipelineRecord noteNamesake(PipelineRecord record, Observation seen) {
+    if (record.active().isPresent() && !seen.namesakes().isKnown()) {
+      return record;
+    }
+    boolean runs =
+        record.active().filter(job -> job.progress().state() == JobState.RUNNING).isPresent();
+    return record.with(
+        Obstacle.Namesake.class,
+        others(record, seen)
+            .filter(
+                job -> runs && Times.passed(Duration.ofMinutes(1), job.stateSince(), seen.now()))
+            .findFirst()
+            .map(job -> new Obstacle.Namesake(job.ref().id())));
+  }
+
   Phase.Waiting noteNameTaken(PipelineRecord record, Phase.Waiting waiting, Observation seen) {
     Optional<Blocker> taken =
-        namesakes(seen).stream()
-            .filter(
-                job ->
-                    record.desired().wantsJob()
-                        && job.state() == JobState.RUNNING
-                        && ownOperation(labels, record, job).isEmpty())
-            .findFirst()
-            .map(job -> new Blocker.NameTaken(job.ref().id()));
+        others(record, seen).findFirst().map(job -> new Blocker.NameTaken(job.ref().id()));
     boolean freed =
         seen.namesakes().isKnown()
             && waiting.blocker().filter(Blocker.NameTaken.class::isInstance).isPresent();
     return taken.isPresent() || freed ? waiting.blockedBy(taken) : waiting;
+  }
+
+  /** The running jobs under the pipeline's name that are someone else's. */
+  private Stream<Job> others(PipelineRecord record, Observation seen) {
+    return namesakes(seen).stream()
+        .filter(
+            job ->
+                record.desired().wantsJob()
+                    && job.state() == JobState.RUNNING
+                    && ownOperation(labels, record, job).isEmpty());
   }
 
   private static PipelineRecord noteStray(PipelineRecord record, String jobId, Instant now) {
