@@ -3,8 +3,8 @@ package dev.freshet.bench.coldstart;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import com.google.common.io.Resources;
-import com.google.common.math.Quantiles;
 import dev.freshet.bench.Benchmark;
+import dev.freshet.bench.Median;
 import dev.freshet.bench.Result;
 import dev.freshet.bench.coldstart.Starter.Sample;
 import dev.freshet.sandbox.SandboxSettings;
@@ -17,7 +17,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.ToDoubleFunction;
 import java.util.jar.JarEntry;
 import java.util.jar.JarOutputStream;
 import picocli.CommandLine.Command;
@@ -98,19 +97,18 @@ public final class ColdStart extends Benchmark {
     }
     times.add(
         new Result(
-            kind.label(), median(values, Sample::millis), median(baselines, Sample::millis), "ms"));
+            kind.label(),
+            Median.of(values, Sample::millis),
+            Median.of(baselines, Sample::millis),
+            "ms"));
     memory.put(kind.label(), pair(most(values), most(baselines)));
     cpu.put(
         kind.label(),
-        pair(median(values, Sample::cpuMillis), median(baselines, Sample::cpuMillis)));
+        pair(Median.of(values, Sample::cpuMillis), Median.of(baselines, Sample::cpuMillis)));
   }
 
   private static Map<String, Long> pair(double value, double baseline) {
     return Map.of("value", Math.round(value), "baseline", Math.round(baseline));
-  }
-
-  private static double median(List<Sample> samples, ToDoubleFunction<Sample> figure) {
-    return Quantiles.median().compute(samples.stream().mapToDouble(figure).toArray());
   }
 
   private static double most(List<Sample> samples) {

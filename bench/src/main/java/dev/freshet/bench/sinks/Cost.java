@@ -1,7 +1,7 @@
 package dev.freshet.bench.sinks;
 
-import com.google.common.math.Quantiles;
 import com.sun.management.OperatingSystemMXBean;
+import dev.freshet.bench.Median;
 import java.io.File;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
@@ -9,7 +9,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 
 /** What some changes took: CPU in every thread of this process, kernel included, and time. */
@@ -28,7 +27,7 @@ record Cost(double cpuMicrosEach, double perSecond) {
   }
 
   static Cost median(List<Cost> rounds) {
-    return new Cost(median(rounds, Cost::cpuMicrosEach), median(rounds, Cost::perSecond));
+    return new Cost(Median.of(rounds, Cost::cpuMicrosEach), Median.of(rounds, Cost::perSecond));
   }
 
   /**
@@ -62,9 +61,5 @@ record Cost(double cpuMicrosEach, double perSecond) {
     } catch (IOException threadHasEnded) {
       return "0";
     }
-  }
-
-  private static double median(List<Cost> rounds, ToDoubleFunction<Cost> figure) {
-    return Quantiles.median().compute(rounds.stream().mapToDouble(figure).toArray());
   }
 }
