@@ -1,5 +1,6 @@
 package dev.freshet.cli.report;
 
+import com.google.common.collect.Comparators;
 import dev.freshet.api.event.Event;
 import dev.freshet.api.status.Gap;
 import dev.freshet.api.status.Status;
@@ -13,6 +14,7 @@ import dev.freshet.cli.report.Report.Plot;
 import dev.freshet.cli.report.Report.Role;
 import dev.freshet.cli.report.Report.Unit;
 import dev.freshet.cli.shell.Tone;
+import dev.freshet.cli.views.RecentEvents;
 import dev.freshet.google.GoogleCloud;
 import dev.freshet.operator.query.PipelineView;
 import dev.freshet.operator.status.Gauge;
@@ -36,7 +38,10 @@ public final class PipelineReport {
   public static Report read(
       GoogleCloud google, String name, Instant since, Instant now, List<Band> known) {
     PipelineView pipeline = google.pipelines().require(name);
-    List<Event> history = pipeline.history(0);
+    Status status = pipeline.status(now);
+    // A gap's events are kept however old they are, since its line at the top leads to them.
+    Instant oldest = status.gaps().stream().map(Gap::from).reduce(since, Comparators::min);
+    List<Event> history = RecentEvents.reaching(pipeline, oldest);
     Instant from =
         history.stream()
             .limit(1)
@@ -45,8 +50,6 @@ public final class PipelineReport {
             .filter(born -> born.isAfter(since) && born.isBefore(now))
             .findFirst()
             .orElse(since);
-    Status status = pipeline.status(now);
-    // A gap's events are kept however old they are, since its line at the top leads to them.
     List<String> gaps = status.gaps().stream().map(Gap::id).toList();
     List<Event> events =
         history.stream()

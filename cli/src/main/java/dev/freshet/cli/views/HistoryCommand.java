@@ -24,7 +24,6 @@ import picocli.CommandLine.Parameters;
     header = "Show a pipeline's events, oldest first.",
     footer = "%nExample: freshet history orders --since 2h --type gap,restarted")
 public final class HistoryCommand extends OperatorCommand {
-  private static final long FIRST_READ = 500;
 
   @Parameters(paramLabel = "NAME", description = "The pipeline.")
   private String name = "";
@@ -64,7 +63,14 @@ public final class HistoryCommand extends OperatorCommand {
                 && !event.time().isAfter(to)
                 && (wanted.isEmpty() || wanted.contains(event.type()));
     try (GoogleCloud google = GoogleCloud.from(console.shell().environment())) {
-      List<Event> events = latest(google.pipelines().require(pipeline), from, matches, most);
+      PipelineView view = google.pipelines().require(pipeline);
+      List<Event> read =
+          since == null && last == null
+              ? view.history(0)
+              : RecentEvents.reaching(
+                  view, from, some -> some.stream().filter(matches).count() >= most);
+      List<Event> found = read.stream().filter(matches).toList();
+      List<Event> events = found.subList(Math.max(0, found.size() - most), found.size());
       console.result(
           events,
           () ->
@@ -74,25 +80,6 @@ public final class HistoryCommand extends OperatorCommand {
                       .map(event -> EventText.line(event, console))
                       .collect(Collectors.joining("\n")));
       return SUCCESS;
-    }
-  }
-
-  /**
-   * Reaches further back from the end until it has enough, so a recent look costs little in a long
-   * history.
-   */
-  private List<Event> latest(
-      PipelineView pipeline, Instant from, Predicate<Event> matches, int most) {
-    for (long reach = since == null && last == null ? Long.MAX_VALUE : FIRST_READ; ; reach *= 10) {
-      long after = Math.max(0, pipeline.nextSequence() - reach);
-      List<Event> read = pipeline.history(after);
-      List<Event> found = read.stream().filter(matches).toList();
-      if (after == 0
-          || read.isEmpty()
-          || found.size() >= most
-          || read.get(0).time().isBefore(from)) {
-        return found.subList(Math.max(0, found.size() - most), found.size());
-      }
     }
   }
 }
