@@ -76,7 +76,7 @@ record AdminTables(Clients clients) implements ScratchResources.Tables {
   @Override
   public void deleteFiles(String path) {
     Folder folder = new Folder(clients, path);
-    folder.list().forEach(file -> folder.delete(file.path()));
+    folder.delete(folder.list().stream().map(Folder.File::path).toList());
   }
 
   /** On the cluster that the jobs read. */

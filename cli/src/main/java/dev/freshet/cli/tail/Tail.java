@@ -1,7 +1,6 @@
 package dev.freshet.cli.tail;
 
 import com.google.api.gax.grpc.GrpcCallContext;
-import com.google.api.gax.rpc.ApiException;
 import com.google.api.gax.rpc.ServerStream;
 import com.google.cloud.bigtable.data.v2.BigtableDataClient;
 import com.google.cloud.bigtable.data.v2.models.ChangeStreamMutation;
@@ -11,8 +10,9 @@ import com.google.cloud.bigtable.data.v2.models.Range.ByteStringRange;
 import com.google.cloud.bigtable.data.v2.models.ReadChangeStreamQuery;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.Comparators;
+import com.google.common.collect.Queues;
 import dev.freshet.cli.command.Failure;
-import dev.freshet.operator.cloud.CloudException;
+import dev.freshet.google.Calls;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -26,7 +26,6 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.TimeUnit;
 
 /**
  * Reads every partition of a change stream. When one ends, as on a split or merge, all are listed
@@ -56,37 +55,45 @@ final class Tail implements AutoCloseable {
     this.start = start;
   }
 
-  /** Empty after a short wait. May be called again after a passing failure. */
-  Optional<ChangeStreamMutation> next() {
+  /**
+   * What has arrived, or nothing after a short wait. May be called again after a passing failure.
+   */
+  List<ChangeStreamMutation> next(int most) {
+    return Calls.call(
+        () -> {
+          if (readers.isEmpty()) {
+            List<ByteStringRange> partitions =
+                client.generateInitialChangeStreamPartitions(table).stream().toList();
+            partitions.forEach(partition -> readers.add(new Reader(partition)));
+          }
+          List<ChangeStreamMutation> arrived = take(most);
+          readers.stream()
+              .filter(reader -> reader.ended.isDone())
+              .findAny()
+              .ifPresent(reader -> startOver(reader, !arrived.isEmpty()));
+          return arrived.stream().filter(this::isNew).toList();
+        });
+  }
+
+  private List<ChangeStreamMutation> take(int most) {
+    List<ChangeStreamMutation> taken = new ArrayList<>();
     try {
-      if (readers.isEmpty()) {
-        List<ByteStringRange> partitions =
-            client.generateInitialChangeStreamPartitions(table).stream().toList();
-        partitions.forEach(partition -> readers.add(new Reader(partition)));
-      }
-      ChangeStreamMutation change = changes.poll(PAUSE.toMillis(), TimeUnit.MILLISECONDS);
-      readers.stream()
-          .filter(reader -> reader.ended.isDone())
-          .findAny()
-          .ifPresent(reader -> startOver(reader, change != null));
-      return Optional.ofNullable(change)
-          .filter(
-              next ->
-                  shown.add(
-                      List.of(
-                          next.getRowKey(),
-                          next.getCommitTime(),
-                          next.getSourceClusterId(),
-                          next.getTieBreaker())));
-    } catch (ApiException e) {
-      throw new CloudException(
-          CloudException.Status.named(e.getStatusCode().getCode().name()),
-          String.valueOf(e.getMessage()),
-          e);
+      Queues.drain(changes, taken, 1, PAUSE);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw Failure.ofOperation("Interrupted.");
     }
+    changes.drainTo(taken, most - taken.size());
+    return taken;
+  }
+
+  private boolean isNew(ChangeStreamMutation change) {
+    return shown.add(
+        List.of(
+            change.getRowKey(),
+            change.getCommitTime(),
+            change.getSourceClusterId(),
+            change.getTieBreaker()));
   }
 
   private void startOver(Reader ended, boolean holdingChange) {

@@ -12,6 +12,7 @@ import dev.freshet.cli.shell.EventText;
 import dev.freshet.google.GoogleCloud;
 import java.io.IOException;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -27,6 +28,9 @@ import picocli.CommandLine.Parameters;
             + " document a line.",
     footer = "%nExample: freshet tail orders --since 5m --limit 20")
 public final class TailCommand extends OperatorCommand {
+  /** The most changes whose rows are read in one call. */
+  private static final int AT_ONCE = 100;
+
   @Parameters(paramLabel = "NAME", description = "The pipeline.")
   private String name = "";
 
@@ -68,23 +72,25 @@ public final class TailCommand extends OperatorCommand {
               start)) {
         long shown = 0;
         while (shown < most && Instant.now().isBefore(end) && console.hasReader()) {
-          Optional<TailEntry> change =
-              console
-                  .retrying(
-                      () ->
-                          tail.next()
-                              .filter(next -> raw || !isIgnored(next, spec))
-                              .flatMap(
-                                  next ->
-                                      TailEntry.of(next, mapping)
-                                          .map(
-                                              entry ->
-                                                  spec.sendsRows() && !raw
-                                                      ? TailEntry.ofRow(next, mapping, google)
-                                                      : entry)))
-                  .flatMap(next -> next);
-          if (change.isPresent()) {
-            console.item(change.get(), change.get()::line);
+          int wanted = (int) Math.min(AT_ONCE, most - shown);
+          List<ChangeStreamMutation> changes =
+              console.retrying(() -> tail.next(wanted)).orElse(List.of()).stream()
+                  .filter(change -> raw || !isIgnored(change, spec))
+                  .toList();
+          // The stream does not give these again, so a failed read of their rows is repeated.
+          Optional<List<TailEntry>> entries;
+          do {
+            entries =
+                console.retrying(
+                    () ->
+                        spec.sendsRows() && !raw
+                            ? TailEntry.ofRows(changes, mapping, google)
+                            : changes.stream()
+                                .flatMap(change -> TailEntry.of(change, mapping).stream())
+                                .toList());
+          } while (entries.isEmpty() && Instant.now().isBefore(end));
+          for (TailEntry entry : entries.orElse(List.of())) {
+            console.item(entry, entry::line);
             shown++;
           }
         }

@@ -12,9 +12,11 @@ import com.google.cloud.bigtable.data.v2.models.DeleteFamily;
 import com.google.cloud.bigtable.data.v2.models.Entry;
 import com.google.cloud.bigtable.data.v2.models.MergeToCell;
 import com.google.cloud.bigtable.data.v2.models.Query;
+import com.google.cloud.bigtable.data.v2.models.Row;
 import com.google.cloud.bigtable.data.v2.models.SetCell;
 import com.google.cloud.bigtable.data.v2.models.TableId;
 import com.google.cloud.bigtable.data.v2.models.Value;
+import com.google.common.collect.Maps;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.TextFormat;
 import dev.freshet.api.text.Json;
@@ -29,6 +31,7 @@ import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -65,15 +68,35 @@ record TailEntry(
         : Optional.of(of(change, Text.of(change.getType()), entries, typed));
   }
 
-  /** Reads the changed row as it now is. */
-  static TailEntry ofRow(ChangeStreamMutation change, Mapping mapping, GoogleCloud google) {
+  /** Reads the changed rows as they now are, in one call. */
+  static List<TailEntry> ofRows(
+      List<ChangeStreamMutation> changes, Mapping mapping, GoogleCloud google) {
+    List<ChangeStreamMutation> kept =
+        changes.stream().filter(change -> isKept(change, mapping.selection())).toList();
+    // A query that names no row would read the whole table.
+    if (kept.isEmpty()) {
+      return List.of();
+    }
     Query query =
-        Query.create(TableId.of(mapping.source().table()))
-            .rowKey(change.getRowKey())
-            .filter(mapping.query().filter());
-    return google.rows(mapping.source(), query).stream()
-        .findFirst()
-        .flatMap(mapping::cellsOf)
+        Query.create(TableId.of(mapping.source().table())).filter(mapping.query().filter());
+    kept.stream().map(ChangeStreamMutation::getRowKey).distinct().forEach(query::rowKey);
+    Map<ByteString, Row> rows = Maps.uniqueIndex(google.rows(mapping.source(), query), Row::getKey);
+    return kept.stream()
+        .map(change -> ofRow(change, Optional.ofNullable(rows.get(change.getRowKey())), mapping))
+        .toList();
+  }
+
+  private static boolean isKept(ChangeStreamMutation change, Selection selection) {
+    return change.getEntries().stream()
+        .anyMatch(
+            entry ->
+                entry instanceof SetCell set
+                    ? selection.keeps(set.getFamilyName(), set.getQualifier())
+                    : describe(entry, selection).isPresent());
+  }
+
+  private static TailEntry ofRow(ChangeStreamMutation change, Optional<Row> row, Mapping mapping) {
+    return row.flatMap(mapping::cellsOf)
         .map(
             cells ->
                 of(

@@ -12,6 +12,7 @@ import dev.freshet.api.event.EventType;
 import dev.freshet.api.input.Document;
 import dev.freshet.api.text.Json;
 import dev.freshet.cli.Run;
+import dev.freshet.google.Folder;
 import dev.freshet.sandbox.DemoTables;
 import dev.freshet.sandbox.bigtable.Mutations;
 import dev.freshet.sandbox.bigtable.Rows;
@@ -22,9 +23,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -82,6 +85,57 @@ class CopyCommandsTest {
     assertThat(freshet("tail", "orders", "--since=" + since, "--limit=1").succeeded().out())
         .contains("order#x", "4711")
         .doesNotContain("example.com", "gift");
+  }
+
+  @Test
+  void tailShowsEachChangedRowInOrderAndStopsAtItsLimit() {
+    deploy(
+        """
+        {name: orders, sink: {type: bigquery, dataset: shop, shape: rows},
+         source: {instance: shop, table: orders, only: ['cf:total']},
+         columns: {total: {cell: 'cf:total', type: int64}}}
+        """);
+    Instant since = sim.now();
+    // More than are read at once, of which none is to be shown.
+    sim.write(250);
+    List<String> expected = new ArrayList<>();
+    for (int change = 0; change < 250; change++) {
+      int number = change * 7 % 60;
+      order("row#" + number, ByteString.copyFrom(Longs.toByteArray(number)));
+      expected.add("row#" + number + (number == 7 ? " row-deleted " : " row " + number));
+    }
+    rows.mutate(copyFromUtf8("row#7"), List.of(Mutations.deleteRow()));
+    sim.pass(Duration.ofMinutes(3));
+
+    assertThat(
+            freshet("tail", "orders", "--since=" + since, "--limit=230", "--json")
+                .succeeded()
+                .out()
+                .lines())
+        .map(line -> Json.read(line, JsonNode.class))
+        .map(
+            row ->
+                String.join(
+                    " ",
+                    row.path("rowKey").asText(),
+                    row.path("type").asText(),
+                    row.at("/columns/total").asText()))
+        .containsExactlyElementsOf(expected.subList(0, 230));
+    assertThat(freshet("tail", "orders", "--since=30d").err())
+        .contains("Google Cloud answered")
+        .doesNotContain("io.grpc");
+  }
+
+  @Test
+  void aFolderDeletesOnlyTheFilesThatItIsGivenAndPassesOverOneThatIsGone() {
+    Folder folder =
+        new Folder(sim.google().clients(), "gs://" + DemoProject.WORK_BUCKET + "/letters/");
+    List<String> files = Stream.generate(() -> folder.create("{}")).limit(50).toList();
+    folder.delete(files.get(1));
+
+    folder.delete(files.subList(1, files.size()));
+
+    assertThat(folder.list()).map(Folder.File::path).containsExactly(files.get(0));
   }
 
   @Test

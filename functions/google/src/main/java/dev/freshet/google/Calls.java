@@ -12,14 +12,14 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** Gives every client's failures one form. */
-final class Calls {
-  interface Call<T> {
+public final class Calls {
+  public interface Call<T> {
     T run() throws IOException;
   }
 
   private Calls() {}
 
-  static <T> T call(Call<T> call) {
+  public static <T> T call(Call<T> call) {
     try {
       return call.run();
     } catch (GoogleJsonResponseException e) {

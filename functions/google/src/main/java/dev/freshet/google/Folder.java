@@ -1,13 +1,20 @@
 package dev.freshet.google;
 
 import com.google.protobuf.ByteString;
+import dev.freshet.operator.cloud.CloudException;
 import java.io.InputStream;
 import java.time.Instant;
 import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 
 /** The objects under a {@code gs://} path that ends in a slash. */
 public record Folder(Clients clients, String path) {
+  private static final int CALLS_AT_ONCE = 16;
+
   public record File(String path, long bytes, Instant created) {}
 
   /** In the order of their names. */
@@ -38,6 +45,22 @@ public record Folder(Clients clients, String path) {
             return ByteString.readFrom(content);
           }
         });
+  }
+
+  /** Several at once, since each is a call. If any fails, the rest are still tried. */
+  public void delete(List<String> files) {
+    ExecutorService calls = Executors.newFixedThreadPool(CALLS_AT_ONCE);
+    try {
+      CompletableFuture.allOf(
+              files.stream()
+                  .map(file -> CompletableFuture.runAsync(() -> delete(file), calls))
+                  .toArray(CompletableFuture<?>[]::new))
+          .join();
+    } catch (CompletionException e) {
+      throw e.getCause() instanceof CloudException refusal ? refusal : e;
+    } finally {
+      calls.shutdownNow();
+    }
   }
 
   public void delete(String file) {
