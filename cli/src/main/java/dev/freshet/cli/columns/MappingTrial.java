@@ -13,7 +13,9 @@ import dev.freshet.operator.cloud.CloudException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /**
  * How a spec's columns and hashes fare on a sample of rows.
@@ -41,12 +43,12 @@ public record MappingTrial(List<Problem> problems, List<String> notes) {
                           .map(cells -> mapping.columns().ofRow(row.getKey(), cells))
                           .stream())
               .toList();
+      Map<String, List<Values.Failure>> byColumn =
+          sample.stream()
+              .flatMap(row -> row.failures().stream())
+              .collect(Collectors.groupingBy(Values.Failure::column));
       for (Column column : mapping.columns().all()) {
-        List<Values.Failure> failures =
-            sample.stream()
-                .flatMap(row -> row.failures().stream())
-                .filter(failure -> failure.column().equals(column.name()))
-                .toList();
+        List<Values.Failure> failures = byColumn.getOrDefault(column.name(), List.of());
         if (!failures.isEmpty()) {
           problems.add(
               Problem.at(

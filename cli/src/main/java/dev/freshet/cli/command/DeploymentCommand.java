@@ -44,10 +44,8 @@ public abstract class DeploymentCommand extends Subcommand {
       throw Failure.ofInput("Give --deployment or --terraform, not both.");
     }
     if (file != null) {
-      if (!Files.isRegularFile(file)) {
-        throw Failure.ofInput(file + ": no such file");
-      }
-      return using(shell, file.toString(), Files.readString(file).replace("\uFEFF", ""));
+      return using(
+          shell, file.toString(), InputFile.read(file, Files::readString).replace("\uFEFF", ""));
     }
     if (terraform != null) {
       return using(shell, "The output of Terraform", output(terraform));

@@ -17,8 +17,6 @@ import dev.freshet.operator.selftest.ScratchResources;
 import dev.freshet.operator.selftest.Selftest;
 import dev.freshet.operator.selftest.Targets;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.Map;
@@ -96,17 +94,14 @@ public final class SelftestCommand extends DeploymentCommand {
   }
 
   private static ObjectNode readSink(Path file) throws IOException {
-    try (InputStream in = Files.newInputStream(file)) {
-      Document document = Document.yaml(in.readNBytes(Document.MAX_BYTES + 1));
-      if (!document.problems().isEmpty()) {
-        throw new InvalidInputException(document.problems());
-      }
-      if (document.root() instanceof ObjectNode sink) {
-        return sink;
-      }
-      throw Failure.ofInput(
-          "--kafka needs a file with a sink's fields, such as brokers and topic.");
+    Document document = InputFile.document(file);
+    if (!document.problems().isEmpty()) {
+      throw new InvalidInputException(document.problems());
     }
+    if (document.root() instanceof ObjectNode sink) {
+      return sink;
+    }
+    throw Failure.ofInput("--kafka needs a file with a sink's fields, such as brokers and topic.");
   }
 
   /** The list of tables limits what the operator does for others. This runs as the user. */

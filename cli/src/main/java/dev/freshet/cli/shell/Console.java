@@ -1,7 +1,9 @@
 package dev.freshet.cli.shell;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.freshet.api.text.Json;
 import dev.freshet.operator.cloud.CloudException;
+import java.io.UncheckedIOException;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -65,6 +67,10 @@ public record Console(Shell shell, boolean json) {
   }
 
   private static String pretty(Object document) {
-    return Json.MAPPER.valueToTree(document).toPrettyString();
+    try {
+      return Json.MAPPER.writerWithDefaultPrettyPrinter().writeValueAsString(document);
+    } catch (JsonProcessingException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 }

@@ -7,10 +7,7 @@ import dev.freshet.api.spec.Spec;
 import dev.freshet.cli.command.InputFile;
 import dev.freshet.operator.checks.Permits;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Locale;
 import java.util.Map;
 
 /**
@@ -24,15 +21,9 @@ public record SpecFile(Spec spec, JsonNode asWritten) {
   }
 
   private static SpecFile parse(Path file, Deployment deployment) throws IOException {
-    try (InputStream in = Files.newInputStream(file)) {
-      byte[] bytes = in.readNBytes(Document.MAX_BYTES + 1);
-      Document document =
-          file.toString().toLowerCase(Locale.ROOT).endsWith(".json")
-              ? Document.json(bytes)
-              : Document.yaml(bytes);
-      Spec spec = document.read(deployment::readSpec, read -> Permits.check(read, deployment));
-      return new SpecFile(spec, document.root());
-    }
+    Document document = InputFile.document(file);
+    Spec spec = document.read(deployment::readSpec, read -> Permits.check(read, deployment));
+    return new SpecFile(spec, document.root());
   }
 
   public Map<String, Object> request(String action) {

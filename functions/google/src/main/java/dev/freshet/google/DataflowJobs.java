@@ -98,6 +98,11 @@ record DataflowJobs(Clients clients, String project) implements Jobs {
     return DataflowLists.errors(job, since, token -> errorsPage(job, since, token));
   }
 
+  long counter(JobRef job, String name) {
+    return DataflowModel.counter(
+        Calls.call(() -> jobs().getMetrics(project, job.region(), job.id()).execute()), name);
+  }
+
   private ListJobsResponse jobsPage(String region, String filter, String name, String token) {
     return Calls.call(
         () ->

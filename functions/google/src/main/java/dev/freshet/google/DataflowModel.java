@@ -5,6 +5,7 @@ import com.google.api.services.dataflow.model.Environment;
 import com.google.api.services.dataflow.model.FlexTemplateRuntimeEnvironment;
 import com.google.api.services.dataflow.model.Job;
 import com.google.api.services.dataflow.model.JobMetadata;
+import com.google.api.services.dataflow.model.JobMetrics;
 import com.google.api.services.dataflow.model.LaunchFlexTemplateParameter;
 import com.google.api.services.dataflow.model.LaunchFlexTemplateRequest;
 import com.google.api.services.dataflow.model.RuntimeUpdatableParams;
@@ -18,12 +19,15 @@ import dev.freshet.operator.cloud.JobState;
 import dev.freshet.operator.cloud.JobSummary;
 import dev.freshet.operator.cloud.LaunchRequest;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Converts to and from Dataflow's JSON, in which any field may be left out. */
@@ -62,6 +66,25 @@ public final class DataflowModel {
         Optional.ofNullable(job.getJobMetadata())
             .map(JobMetadata::getSdkVersion)
             .map(SdkVersion::getVersion));
+  }
+
+  /**
+   * Each step has the counter twice, as committed and as tentative, and a streaming job may lack
+   * either.
+   */
+  static long counter(JobMetrics all, String name) {
+    Map<Boolean, Long> sums =
+        orEmpty(all.getMetrics()).stream()
+            .filter(
+                update ->
+                    name.equals(update.getName().getName()) && update.getScalar() instanceof Number)
+            .collect(
+                Collectors.partitioningBy(
+                    update ->
+                        Objects.requireNonNullElse(update.getName().getContext(), Map.of())
+                            .containsKey("tentative"),
+                    Collectors.summingLong(update -> ((Number) update.getScalar()).longValue())));
+    return Collections.max(sums.values());
   }
 
   static Job update(RuntimeUpdatableParams params) {

@@ -1,7 +1,5 @@
 package dev.freshet.google;
 
-import com.google.api.services.dataflow.model.JobMetrics;
-import com.google.api.services.dataflow.model.MetricUpdate;
 import com.google.bigtable.admin.v2.Table;
 import com.google.cloud.bigtable.data.v2.BigtableDataClient;
 import com.google.cloud.bigtable.data.v2.models.KeyOffset;
@@ -16,6 +14,7 @@ import dev.freshet.api.spec.Deployment;
 import dev.freshet.api.spec.Source;
 import dev.freshet.api.spec.TableName;
 import dev.freshet.operator.cloud.CloudException;
+import dev.freshet.operator.cloud.JobRef;
 import dev.freshet.operator.cloud.Sample;
 import dev.freshet.operator.loop.Operator;
 import dev.freshet.operator.loop.Shares;
@@ -26,12 +25,9 @@ import dev.freshet.operator.ports.StateStore;
 import dev.freshet.operator.query.Pipelines;
 import java.time.Instant;
 import java.time.InstantSource;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Collectors;
 
 /** The operator's interfaces on Google's own clients. */
 public record GoogleCloud(Deployment deployment, Clients clients) implements AutoCloseable {
@@ -64,31 +60,8 @@ public record GoogleCloud(Deployment deployment, Clients clients) implements Aut
   /** One of a job's own counters. Empty if Dataflow does not tell. */
   public Optional<Long> counter(String region, String jobId, String name) {
     try {
-      JobMetrics all =
-          Calls.call(
-              () ->
-                  clients
-                      .dataflow()
-                      .projects()
-                      .locations()
-                      .jobs()
-                      .getMetrics(deployment.project(), region, jobId)
-                      .execute());
-      // Each step has the counter twice, as committed and as tentative, and a streaming job may
-      // lack either.
-      Map<Boolean, Long> sums =
-          Objects.requireNonNullElse(all.getMetrics(), List.<MetricUpdate>of()).stream()
-              .filter(
-                  update ->
-                      name.equals(update.getName().getName())
-                          && update.getScalar() instanceof Number)
-              .collect(
-                  Collectors.partitioningBy(
-                      update ->
-                          Objects.requireNonNullElse(update.getName().getContext(), Map.of())
-                              .containsKey("tentative"),
-                      Collectors.summingLong(update -> ((Number) update.getScalar()).longValue())));
-      return Optional.of(Collections.max(sums.values()));
+      return Optional.of(
+          new DataflowJobs(clients, deployment.project()).counter(new JobRef(region, jobId), name));
     } catch (CloudException e) {
       return Optional.empty();
     }
