@@ -99,9 +99,11 @@ public final class DeadLettersCommand extends DeploymentCommand {
         lists.delete(list);
       }
       List<Folder.File> left = replayed.isEmpty() ? files : folder.list();
+      List<String> reasons = Reasons.of(google.clients(), left);
       console.result(
-          Map.of("location", location, "replayed", replayed.size(), "files", left),
-          () -> describe(replayed.size(), left));
+          Map.of(
+              "location", location, "replayed", replayed.size(), "files", left, "reasons", reasons),
+          () -> describe(replayed.size(), left, reasons));
       return replay && !left.isEmpty() ? FAILED : SUCCESS;
     }
   }
@@ -149,7 +151,7 @@ public final class DeadLettersCommand extends DeploymentCommand {
     }
   }
 
-  private String describe(int replayed, List<Folder.File> files) {
+  private String describe(int replayed, List<Folder.File> files, List<String> reasons) {
     String done = replayed == 0 ? "" : "Replayed %d file(s).\n".formatted(replayed);
     if (files.isEmpty()) {
       return done + name + " has no dead letters.";
@@ -158,6 +160,10 @@ public final class DeadLettersCommand extends DeploymentCommand {
     rows.add("WRITTEN", "BYTES", "FILE");
     files.forEach(
         file -> rows.add(file.created().toString(), Long.toString(file.bytes()), file.path()));
-    return done + rows + "\nRead the reasons with: gcloud storage cat FILE";
+    return done
+        + rows
+        + (reasons.isEmpty()
+            ? "\nEach line of a file gives its reason, as error_message."
+            : "\nThe newest files begin with these reasons:\n  " + String.join("\n  ", reasons));
   }
 }
