@@ -7,6 +7,7 @@ public enum Incident {
   OUTAGE(Target.TABLE, "No one can read the change stream."),
   RETENTION_LOSS(
       Target.TABLE, "Retention is cut to 45s, in an outage that ends by itself after 1m."),
+  SHORT_RETENTION(Target.TABLE, "Retention is cut to 5m."),
   STREAM_OFF(Target.TABLE, "The change stream is turned off, which discards it."),
   REPLICATION_STALL(Target.TABLE, "Watermarks stand still, though changes flow."),
   BIGTABLE_BUSY(
@@ -16,14 +17,27 @@ public enum Incident {
   SPLIT(Target.ROW, "A partition splits at the row."),
   MERGE(Target.ROW, "The two partitions that meet at the row merge."),
   SINK_DOWN(Target.SINK, "The sink refuses every write."),
+  SINK_DENIED(Target.SINK, "Workers may not write."),
+  SINK_REJECTS(Target.SINK, "A topic or dataset rejects every change."),
+  STRAY_ROW(Target.SINK, "Each BigQuery copy gains a row."),
   SLOW_SINK(
       Target.SINK, "The sink takes 10 changes a second from a job, however many workers it has."),
   JOB_FAILURE(Target.JOBS, "Each active job fails, once."),
+  FOREIGN_JOB(Target.JOBS, "Someone else's job supplants each stream's."),
+  BATCH_FAILURE(Target.NONE, "New batch jobs fail."),
+  JOB_QUOTA(Target.NONE, "The job quota is used up."),
   BAD_LAUNCH(Target.NONE, "The next launch fails. Repeat it to fail more."),
   STUCK_LAUNCH(Target.NONE, "New jobs stay queued."),
   STUCK_CANCEL(Target.NONE, "A cancelled job goes on running."),
+  STUCK_DRAIN(Target.NONE, "No drain finishes."),
   BAD_REPLACEMENT(Target.NONE, "The next replacement fails Dataflow's compatibility check."),
-  OPERATOR_DOWN(Target.NONE, "The tick stops. Requests and alerts still arrive.");
+  OPERATOR_DOWN(Target.NONE, "The tick stops. Requests and alerts still arrive."),
+  REQUESTS_FAIL(Target.NONE, "No request is delivered."),
+  DATAFLOW_DOWN(Target.NONE, "The operator cannot reach Dataflow."),
+  READS_DENIED(Target.NONE, "The operator may not read metrics."),
+  UPDATES_DENIED(Target.NONE, "The operator may not resize or stop jobs."),
+  STATE_RESTORED(Target.NONE, "The state table loses the last deploy."),
+  BAD_SPEC_FILE(Target.NONE, "Terraform writes an invalid spec.");
 
   /** What an incident can be narrowed to. */
   enum Target {

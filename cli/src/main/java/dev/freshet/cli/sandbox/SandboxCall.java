@@ -6,6 +6,7 @@ import dev.freshet.api.text.Json;
 import dev.freshet.cli.command.Arguments;
 import dev.freshet.cli.command.Failure;
 import dev.freshet.cli.command.Subcommand;
+import dev.freshet.cli.shell.Columns;
 import dev.freshet.cli.shell.Console;
 import java.io.IOException;
 import java.net.ConnectException;
@@ -109,6 +110,37 @@ abstract class SandboxCall extends Subcommand {
       table.ifPresent(
           name -> body.put("table", Arguments.parse("--table", name, SandboxData.TABLE)));
       return body;
+    }
+  }
+
+  @Command(
+      name = "alerts",
+      header = "List the alerts that would page a person now.",
+      footer = "%nExample: freshet sandbox alerts")
+  static final class Alerts extends SandboxCall {
+    @Override
+    Map<String, ?> body() {
+      return Map.of();
+    }
+
+    @Override
+    void show(Console console, JsonNode reply) {
+      Columns rows = new Columns();
+      rows.add("ALERT", "ABOUT", "WHY");
+      reply
+          .path("alerts")
+          .forEach(
+              alert ->
+                  rows.add(
+                      alert.path("name").asText(),
+                      alert.path("about").asText(),
+                      alert.path("why").asText()));
+      console.result(
+          reply,
+          () ->
+              reply.path("alerts").isEmpty()
+                  ? "No alert is open."
+                  : rows + "\nEach has an entry in docs/runbook.md.");
     }
   }
 

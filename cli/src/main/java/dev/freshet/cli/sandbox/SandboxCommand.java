@@ -22,6 +22,7 @@ import picocli.CommandLine.Option;
       SandboxCall.Load.class,
       ReadCommand.class,
       InjectCommand.class,
+      SandboxCall.Alerts.class,
       SandboxCall.Clear.class
     },
     header = "Run a stand-in for Google Cloud on this machine, until stopped.",
@@ -57,7 +58,7 @@ public final class SandboxCommand extends Subcommand {
     if (dir == null) {
       throw Failure.ofInput(
           "Give --dir DIR to start a sandbox, or one of: add, create, write, load, read, inject,"
-              + " clear.");
+              + " alerts, clear.");
     }
     runner.serve(
         console,

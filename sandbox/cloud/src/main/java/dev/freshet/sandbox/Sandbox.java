@@ -6,6 +6,7 @@ import dev.freshet.sandbox.bigtable.Bigtable;
 import dev.freshet.sandbox.bigtable.front.BigtableFront;
 import dev.freshet.sandbox.functions.Functions;
 import dev.freshet.sandbox.jobs.jvm.JvmJobs;
+import dev.freshet.sandbox.rpc.Refusals;
 import dev.freshet.sandbox.transport.CallLog;
 import dev.freshet.sandbox.transport.RestServer;
 import java.io.IOException;
@@ -37,6 +38,7 @@ public final class Sandbox implements AutoCloseable {
 
   private final Closer resources;
   private final CallLog calls = new CallLog();
+  private final Refusals functionRefusals = new Refusals();
   private final SandboxDirectory directory;
   private final BigtableFront front;
   private final Services services;
@@ -108,10 +110,13 @@ public final class Sandbox implements AutoCloseable {
 
     functions =
         new Functions(
-            settings.invokerJar(), settings.functionJar(), listen(FUNCTIONS, settings), dir);
+            settings.invokerJar(),
+            settings.functionJar(),
+            listen(calls.of(FUNCTIONS).refusing(functionRefusals), settings),
+            dir);
     resources.register(functions::close);
     DemoTables.create(front.bigtable());
-    environment = listen(USER, settings);
+    environment = listen(calls.of(USER), settings);
     functions.serve(services.pubSub(), settings.cloud().push().ackDeadline());
     startClock();
   }
@@ -133,6 +138,11 @@ public final class Sandbox implements AutoCloseable {
     return functions;
   }
 
+  /** Of the functions' calls alone, by names such as {@code dataflow/jobs.update}. */
+  public Refusals functionRefusals() {
+    return functionRefusals;
+  }
+
   /** The variables in {@code DIR/env}. */
   public Map<String, String> environment() {
     return environment;
@@ -143,11 +153,12 @@ public final class Sandbox implements AutoCloseable {
   }
 
   /** Opens a caller's own ports, and gives the variables that lead to them. */
-  private Map<String, String> listen(String caller, SandboxSettings settings) throws IOException {
+  private Map<String, String> listen(CallLog.Recorder caller, SandboxSettings settings)
+      throws IOException {
     Map<String, String> variables = new HashMap<>(settings.operatorEnvironment());
-    variables.putAll(resources.register(new Endpoints(services, calls.of(caller))).environment());
-    variables.put("BIGTABLE_EMULATOR_HOST", front.listen(calls.of(caller)).address());
-    RestServer tables = front.listenForRest(calls.of(caller));
+    variables.putAll(resources.register(new Endpoints(services, caller)).environment());
+    variables.put("BIGTABLE_EMULATOR_HOST", front.listen(caller).address());
+    RestServer tables = front.listenForRest(caller);
     resources.register(tables::close);
     variables.put("CLOUDSDK_API_ENDPOINT_OVERRIDES_BIGTABLEADMIN", tables.url() + "/");
     return Map.copyOf(variables);

@@ -17,6 +17,8 @@ import com.google.api.services.dataflow.model.LaunchFlexTemplateParameter;
 import com.google.api.services.dataflow.model.LaunchFlexTemplateRequest;
 import com.google.api.services.dataflow.model.RuntimeUpdatableParams;
 import com.google.protobuf.ByteString;
+import dev.freshet.sandbox.dataflow.DataflowFaults;
+import dev.freshet.sandbox.dataflow.JobFacts;
 import dev.freshet.sandbox.dataflow.Progress.Phase;
 import dev.freshet.sandbox.dataflow.Quirk;
 import dev.freshet.sandbox.dataflow.WorkerError;
@@ -254,6 +256,45 @@ class DataflowTest extends ServedCloud {
     now = now.plus(Duration.ofDays(31));
     services.advance();
     refused(404, "could not be found", () -> state(stuck));
+  }
+
+  @Test
+  void aHungDrainEndsWithItsFaultOrByACancel() throws IOException {
+    services.dataflow().faults().hangDrains(true);
+    String patient = run("one");
+    String cancelled = run("two");
+    stop(patient, "DRAINED");
+    stop(cancelled, "DRAINED");
+    executions.forEach(execution -> execution.phase = Phase.DRAINED);
+    passMinutes(5);
+    stop(cancelled, "CANCELLED");
+    passMinutes(2);
+    assertThat(state(patient)).isEqualTo("JOB_STATE_DRAINING");
+    assertThat(state(cancelled)).isEqualTo("JOB_STATE_CANCELLED");
+    services.dataflow().faults().hangDrains(false);
+    passMinutes(1);
+    assertThat(state(patient)).isEqualTo("JOB_STATE_DRAINED");
+  }
+
+  @Test
+  void faultsThatAreTakenBackLeaveALaunchAlone() throws IOException {
+    DataflowFaults faults = services.dataflow().faults();
+    faults.useUpJobQuota(true);
+    refused(429, "is running 25 jobs", () -> launch(request()));
+    faults.useUpJobQuota(false);
+    faults.failNextLaunches(2, "Never met.");
+    faults.withdraw("Never met.");
+    String id = launch(request()).getId();
+    passMinutes(2);
+    assertThat(state(id)).isEqualTo("JOB_STATE_RUNNING");
+  }
+
+  @Test
+  void aUsurperHoldsTheNameOfTheJobThatItEnded() throws IOException {
+    JobFacts old = services.dataflow().facts(run("orders"));
+    services.dataflow().usurp(old, "Ousted.", old.request());
+    assertThat(state(old.id())).isEqualTo("JOB_STATE_FAILED");
+    refused(409, "already an active job", () -> launch(request().setJobName("orders")));
   }
 
   @Test

@@ -14,6 +14,7 @@ import dev.freshet.sandbox.project.DemoProject;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -49,6 +50,16 @@ class InMemoryCloudTest extends DemoJobs {
     assertThat(job())
         .extracting(JobFacts::state, JobFacts::started)
         .containsExactly(JobState.FAILED, false);
+  }
+
+  @Test
+  void aFaultOfBatchJobsSparesStreams() {
+    dataflow.faults().failBatchJobs(Optional.of("No batch today."));
+    String batch = backfill();
+    pass(2);
+    assertThat(state(batch)).isEqualTo(JobState.FAILED);
+    assertThat(messages(batch)).contains("No batch today.");
+    assertThat(state(run())).isEqualTo(JobState.RUNNING);
   }
 
   @Test

@@ -118,18 +118,17 @@ public final class AuditedSandbox implements AutoCloseable {
    * stopped.
    */
   public boolean replicaMatches() throws InterruptedException {
-    return happens(
+    return settles(
         () ->
             replicated()
                 .equals(
-                    sandbox.bigtable().rows(DemoTables.ORDERS, "default").scan(ByteString.EMPTY)),
-        LAST_CHANGES);
+                    sandbox.bigtable().rows(DemoTables.ORDERS, "default").scan(ByteString.EMPTY)));
   }
 
   /** Stops the writer, gives the pipeline time to deliver its last changes, and compares. */
   public Audit audit(List<Audit.Claim> gaps) throws InterruptedException {
     writer.close();
-    happens(() -> Audit.of(written, received, gaps).missing() == 0, LAST_CHANGES);
+    settles(() -> Audit.of(written, received, gaps).missing() == 0);
     return Audit.of(written, received, gaps);
   }
 

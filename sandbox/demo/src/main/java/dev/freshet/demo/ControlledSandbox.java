@@ -52,7 +52,8 @@ public final class ControlledSandbox implements AutoCloseable {
                   say("load", Controls::load),
                   say("inject", Controls::inject),
                   say("clear", (ready, unused) -> ready.clear()),
-                  route("read", Controls::read)),
+                  route("read", Controls::read),
+                  route("alerts", (ready, unused) -> ready.alerts())),
               CallLog.Recorder.NOBODY);
       resources.register(server::close);
       // What writes to the sandbox has to stop before it does.

@@ -5,6 +5,7 @@ import static dev.freshet.sandbox.rpc.ServiceException.invalid;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.protobuf.ByteString;
 import dev.freshet.api.input.Document;
+import dev.freshet.api.spec.Deployment;
 import dev.freshet.cli.sandbox.CellValue;
 import dev.freshet.cli.sandbox.Incident;
 import dev.freshet.cli.sandbox.SampleRow;
@@ -15,8 +16,11 @@ import dev.freshet.sandbox.Sandbox;
 import dev.freshet.sandbox.bigtable.TableName;
 import dev.freshet.sandbox.project.DemoProject;
 import dev.freshet.sandbox.transport.Json;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.stream.Collectors;
@@ -31,6 +35,7 @@ final class Controls {
   private final UserSinks sinks;
   private final Loads loads;
   private final Incidents incidents;
+  private final PeopleAlerts alerts;
 
   Controls(
       Sandbox sandbox, List<String> kafka, OrderWriter orders, ScheduledExecutorService timer) {
@@ -39,6 +44,12 @@ final class Controls {
     sinks = new UserSinks(sandbox.services(), kafka);
     loads = new Loads(sandbox.bigtable(), orders, timer);
     incidents = new Incidents(sandbox, sinks, loads, timer);
+    alerts =
+        new PeopleAlerts(
+            sandbox.services(),
+            Deployment.parse(
+                Objects.requireNonNull(sandbox.environment().get(Deployment.VARIABLE))),
+            Instant.now());
     sandbox
         .services()
         .pubSub()
@@ -131,11 +142,15 @@ final class Controls {
     List<String> struck =
         incidents.start(
             incident,
-            new Incidents.Scope(
+            new Scope(
                 text(body, "table").map(tables::find),
                 text(body, "row").flatMap(CellValue::bytesOf),
                 sink));
     return incident.effect() + (struck.isEmpty() ? "" : "\nAffected: " + String.join(", ", struck));
+  }
+
+  Map<String, List<PeopleAlerts.Open>> alerts() {
+    return Map.of("alerts", alerts.open(Instant.now()));
   }
 
   String clear() {

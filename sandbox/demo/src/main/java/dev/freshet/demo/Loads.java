@@ -5,19 +5,19 @@ import dev.freshet.cli.sandbox.SampleRow;
 import dev.freshet.sandbox.DemoTables;
 import dev.freshet.sandbox.bigtable.Bigtable;
 import dev.freshet.sandbox.bigtable.TableName;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntConsumer;
 
 /** Random changes to tables: at once, or at a steady rate. */
 final class Loads {
-  private static final System.Logger LOG = System.getLogger(Loads.class.getName());
+
   private static final int BATCH = 1_000;
   private static final int STEPS_A_SECOND = 10;
 
@@ -75,21 +75,16 @@ final class Loads {
 
   private Future<?> repeat(IntConsumer writer, int perSecond) {
     AtomicInteger owed = new AtomicInteger();
-    return timer.scheduleAtFixedRate(
+    return Repeating.every(
+        Duration.ofSeconds(1).dividedBy(STEPS_A_SECOND),
+        timer,
+        "A write",
         () -> {
           int changes = owed.addAndGet(perSecond) / STEPS_A_SECOND;
           owed.addAndGet(-changes * STEPS_A_SECOND);
-          try {
-            if (changes > 0) {
-              writer.accept(changes);
-            }
-          } catch (RuntimeException e) {
-            // An exception would end the schedule with no sign of why.
-            LOG.log(System.Logger.Level.WARNING, "A write failed", e);
+          if (changes > 0) {
+            writer.accept(changes);
           }
-        },
-        0,
-        1000 / STEPS_A_SECOND,
-        TimeUnit.MILLISECONDS);
+        });
   }
 }

@@ -1,11 +1,12 @@
 package dev.freshet.demo;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.freshet.api.spec.Deployment;
 import dev.freshet.api.text.Json;
 import dev.freshet.cli.command.Failure;
 import dev.freshet.sandbox.SandboxSettings;
+import dev.freshet.sandbox.project.DemoProject;
 import dev.freshet.simulation.DemoDeployment;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -46,7 +47,8 @@ public final class LocalDeployment {
           "The sandbox cannot find its jars; start it through the freshet script.");
     }
     Map<String, String> variables = new HashMap<>(more);
-    JsonNode deployment = Json.read(DemoDeployment.json(SHORT_TIMINGS), JsonNode.class);
+    ObjectNode deployment = Json.read(DemoDeployment.json(SHORT_TIMINGS), ObjectNode.class);
+    deployment.put("specFiles", DemoProject.SPEC_FILES);
     ArrayNode allowed = deployment.withArray("/limits/sinks");
     sinks.forEach(allowed::add);
     variables.put(Deployment.VARIABLE, Json.write(deployment));

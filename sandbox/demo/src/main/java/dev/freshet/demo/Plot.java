@@ -3,6 +3,7 @@ package dev.freshet.demo;
 import dev.freshet.simulation.Audit;
 import java.util.List;
 
+/** What the demo's story does differently for each sink. */
 interface Plot {
   /** The verdict, for programs and for people. */
   record Ending(boolean passed, Object figures, String summary) {}

@@ -2,8 +2,8 @@ package dev.freshet.demo;
 
 import static dev.freshet.sandbox.rpc.ServiceException.invalid;
 
-import com.google.bigtable.v2.Mutation;
 import com.google.protobuf.ByteString;
+import dev.freshet.sandbox.bigtable.Mutations;
 import dev.freshet.sandbox.bigtable.Row;
 import java.util.HashSet;
 import java.util.List;
@@ -63,16 +63,14 @@ final class RandomChanges {
       return;
     }
     // The older versions go, or a long load would fill the memory.
-    Mutation.Builder delete = Mutation.newBuilder();
-    delete
-        .getDeleteFromColumnBuilder()
-        .setFamilyName(cell.family())
-        .setColumnQualifier(cell.qualifier());
+
     writer
         .rows()
         .mutate(
             key,
-            List.of(delete.build(), RowWriter.set(cell.family(), cell.qualifier(), cell.value())));
+            List.of(
+                Mutations.deleteColumn(cell.family(), cell.qualifier()),
+                Mutations.set(cell.family(), cell.qualifier(), cell.value())));
   }
 
   private <T> T any(List<T> choices) {

@@ -23,7 +23,6 @@ import java.util.TreeSet;
 
 /** Writes a user's rows to one table, each as one change. */
 record RowWriter(Bigtable bigtable, TableName table) {
-  private static final long SERVER_TIME = -1;
 
   /** Throws unless the table has a family that can take the cell. */
   static String familyOf(
@@ -66,10 +65,6 @@ record RowWriter(Bigtable bigtable, TableName table) {
     return mutation.build();
   }
 
-  static Mutation set(String family, ByteString qualifier, ByteString value) {
-    return Mutations.set(family, qualifier, SERVER_TIME, value);
-  }
-
   Rows rows() {
     return bigtable.rows(table, "default");
   }
@@ -98,12 +93,12 @@ record RowWriter(Bigtable bigtable, TableName table) {
     if (cell.value() instanceof CellValue.Add add) {
       return isAggregate(Objects.requireNonNull(families().get(family)))
           ? addToAggregate(family, cell.qualifier(), add.amount())
-          : set(
+          : Mutations.set(
               family,
               cell.qualifier(),
               CellValue.bigEndian(counter(row.key(), family, cell.qualifier()) + add.amount()));
     }
-    return set(family, cell.qualifier(), ((CellValue.Bytes) cell.value()).bytes());
+    return Mutations.set(family, cell.qualifier(), ((CellValue.Bytes) cell.value()).bytes());
   }
 
   /** As for Bigtable's increments, a missing cell counts as 0. */

@@ -20,6 +20,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
+/** The demo into a typed BigQuery copy, which ends with a verification. */
 final class TablePlot implements Plot {
   private static final String COPY = DemoProject.DATASET + "/tables/orders";
   private static final List<String> COLUMNS = List.of("number", "status", "total");

@@ -5,6 +5,7 @@ import dev.freshet.simulation.Audit;
 import java.util.List;
 import java.util.function.Consumer;
 
+/** The demo into a topic, which ends with an audit of every change. */
 record TopicPlot(AuditedSandbox audited, Consumer<String> narrate) implements Plot {
   private record Figures(@JsonUnwrapped Audit audit, boolean replicaMatches) {}
 

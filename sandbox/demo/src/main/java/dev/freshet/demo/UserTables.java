@@ -30,6 +30,12 @@ record UserTables(Bigtable bigtable) {
     return table.instance() + "/" + table.table();
   }
 
+  /** Whether a job with these parameters reads the table. */
+  static boolean isReadBy(TableName table, Map<String, String> parameters) {
+    return table.instance().equals(parameters.get("bigtableReadInstanceId"))
+        && table.table().equals(parameters.get("bigtableReadTableId"));
+  }
+
   List<TableName> all() {
     return bigtable.tableNames().stream()
         .filter(table -> !isFreshets(table))

@@ -153,6 +153,12 @@ class OnCallIT {
             Stream.of(Incident.values())
                 .map(incident -> Text.of(incident) + " " + incident.effect())
                 .toList());
+    Page runbook = Page.named("runbook.md");
+    assertThat(Page.named("sandbox.md").find("`([-a-z]+)`"))
+        .as("Each entry of the runbook can be rehearsed")
+        .containsAll(runbook.keys("`concern`"))
+        .containsAll(runbook.find("(?m)^### (?!escalation$)(.+)"));
+
     // Clearing would let the held launch go.
     sandbox
         .sandbox()

@@ -5,6 +5,7 @@ import static dev.freshet.sandbox.rpc.ServiceException.notFound;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.freshet.sandbox.rpc.Refusals;
 import dev.freshet.sandbox.rpc.ServiceException;
 import dev.freshet.sandbox.transport.Json;
 import java.time.Duration;
@@ -18,7 +19,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -46,7 +46,7 @@ public final class BigQuery {
   private final Set<String> datasets = new HashSet<>();
   private final Map<String, Table> tables = new TreeMap<>();
   private final List<String> statements = new ArrayList<>();
-  private volatile Predicate<String> refused = table -> false;
+  private final Refusals refusals = new Refusals();
 
   public BigQuery(InstantSource clock) {
     this.clock = clock;
@@ -63,14 +63,9 @@ public final class BigQuery {
     }
   }
 
-  /** While on, the Storage Write API takes nothing. */
-  public void setUnavailable(boolean on) {
-    refuseWrites(table -> on);
-  }
-
-  /** The same for some tables only. */
-  public void refuseWrites(Predicate<String> tables) {
-    refused = tables;
+  /** Of appends, by table. INVALID_ARGUMENT is said of each row, and any other code of the call. */
+  public Refusals refusals() {
+    return refusals;
   }
 
   public synchronized List<String> datasetNames() {
@@ -142,10 +137,7 @@ public final class BigQuery {
   }
 
   synchronized void append(String table, List<Table.Write> writes) {
-    if (refused.test(table)) {
-      throw new ServiceException(
-          ServiceException.Code.UNAVAILABLE, "The service is currently unavailable");
-    }
+    refusals.check(table);
     table(table).apply(writes, clock.instant());
   }
 

@@ -105,8 +105,16 @@ final class WriteService extends BigQueryWriteGrpc.BigQueryWriteImplBase {
     AppendRowsResponse.Builder response = AppendRowsResponse.newBuilder();
     List<Table.Write> writes = new ArrayList<>();
     List<ByteString> rows = request.getProtoRows().getRows().getSerializedRowsList();
+    Optional<ServiceException> ofEachRow =
+        bigQuery
+            .refusals()
+            .of(table)
+            .filter(refusal -> refusal.code() == ServiceException.Code.INVALID_ARGUMENT);
     for (int i = 0; i < rows.size(); i++) {
       try {
+        if (ofEachRow.isPresent()) {
+          throw ofEachRow.get();
+        }
         writes.add(reader.read(rows.get(i), columns, clock.instant()));
       } catch (ServiceException e) {
         response

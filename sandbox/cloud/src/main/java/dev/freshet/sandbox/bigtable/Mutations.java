@@ -18,7 +18,11 @@ public final class Mutations {
 
   /** Sets a cell at the server's time. */
   public static Mutation set(String family, String qualifier, ByteString value) {
-    return set(family, ByteString.copyFromUtf8(qualifier), SERVER_TIME, value);
+    return set(family, ByteString.copyFromUtf8(qualifier), value);
+  }
+
+  public static Mutation set(String family, ByteString qualifier, ByteString value) {
+    return set(family, qualifier, SERVER_TIME, value);
   }
 
   public static Mutation set(
@@ -34,11 +38,15 @@ public final class Mutations {
   }
 
   public static Mutation deleteColumn(String family, String qualifier) {
+    return deleteColumn(family, ByteString.copyFromUtf8(qualifier));
+  }
+
+  public static Mutation deleteColumn(String family, ByteString qualifier) {
     return Mutation.newBuilder()
         .setDeleteFromColumn(
             Mutation.DeleteFromColumn.newBuilder()
                 .setFamilyName(family)
-                .setColumnQualifier(ByteString.copyFromUtf8(qualifier)))
+                .setColumnQualifier(qualifier))
         .build();
   }
 

@@ -113,7 +113,7 @@ public final class Dataflow {
     if (request.validateOnly()) {
       return Optional.empty();
     }
-    quotas.requireRoomBeside(active.size());
+    quotas.requireRoomBeside(active.size(), faults.jobQuotaUsedUp);
     Instant now = clock.instant();
     JobLifecycle job =
         new JobLifecycle(
@@ -201,6 +201,13 @@ public final class Dataflow {
   public synchronized void fail(Location location, String id, String message) {
     find(location, id).fail(clock.instant(), message);
     retireEnded();
+  }
+
+  /** A fault: fails an active job, and gives its name to another before anyone else can take it. */
+  public synchronized Job usurp(JobFacts job, String message, LaunchRequest usurper) {
+    quotas.requireRoomBeside(active.size() - 1, faults.jobQuotaUsedUp);
+    fail(job.location(), job.id(), message);
+    return launch(job.location(), usurper).orElseThrow();
   }
 
   public synchronized void advance() {

@@ -6,6 +6,7 @@ import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.stream.Stream;
 
 /** Switches for making Dataflow misbehave. Each can change at any time, from any thread. */
 public final class DataflowFaults {
@@ -16,6 +17,9 @@ public final class DataflowFaults {
   private volatile Set<Quirk> quirks = Set.of();
   volatile boolean holdLaunches;
   volatile boolean hangCancels;
+  volatile boolean hangDrains;
+  volatile boolean jobQuotaUsedUp;
+  volatile Optional<String> batchFailure = Optional.empty();
 
   volatile boolean refuseLeaps;
   volatile Optional<SlowWorkers> slowWorkers = Optional.empty();
@@ -43,6 +47,12 @@ public final class DataflowFaults {
     replacementRefusals.add(reason);
   }
 
+  /** Forgets the failures and refusals with this message that no job has met yet. */
+  public void withdraw(String message) {
+    Stream.of(launchFailures, validationRefusals, replacementRefusals)
+        .forEach(waiting -> waiting.removeIf(message::equals));
+  }
+
   /** From now on the launcher of every template with this image throws. */
   public void breakImage(String image) {
     brokenImages.add(image);
@@ -58,6 +68,21 @@ public final class DataflowFaults {
    */
   public void hangCancels(boolean on) {
     hangCancels = on;
+  }
+
+  /** While on, a job that was told to drain stops reading but stays DRAINING. */
+  public void hangDrains(boolean on) {
+    hangDrains = on;
+  }
+
+  /** While on, jobs in other regions take up what is left of the project's quota. */
+  public void useUpJobQuota(boolean on) {
+    jobQuotaUsedUp = on;
+  }
+
+  /** While there is a message, each batch job fails with it as it leaves the queue. */
+  public void failBatchJobs(Optional<String> message) {
+    batchFailure = message;
   }
 
   /** While on, a minimum above twice a job's fleet is refused. */

@@ -138,7 +138,9 @@ public record DataflowRest(Dataflow dataflow, Templates templates) {
         default -> throw invalid("A job cannot be asked to enter " + requested + ".");
       }
     }
-    // All that Dataflow answers, even for a streaming job.
+    // Dataflow has been seen to answer a stop with only this, even for a streaming job. Its answer
+    // to
+    // an update is not documented, so a client may rely on no more.
     return new Job().setType("JOB_TYPE_BATCH");
   }
 

@@ -35,10 +35,6 @@ final class JobLifecycle {
       JobRunner runner,
       Consumer<JobFacts> onError) {}
 
-  // Dataflow leaves the cause in the launcher's log, out of the job's messages.
-  private static final String LAUNCHER_THREW =
-      "Error occurred in the launcher container: Template launch failed. See console logs.";
-
   final String id;
   final Location location;
   final LaunchRequest request;
@@ -206,7 +202,7 @@ final class JobLifecycle {
         return;
       }
       Optional<String> refused =
-          Optional.ofNullable(context.faults().launchFailures.poll()).or(this::unlaunchable);
+          LaunchFailures.take(request, replacement.isPresent(), context.faults());
       if (refused.isPresent()) {
         fail(now, refused.get());
         return;
@@ -217,7 +213,7 @@ final class JobLifecycle {
     Progress launch = execution.progress();
     if (launch.phase() == Phase.LAUNCH_FAILED) {
       progress = launch;
-      fail(now, LAUNCHER_THREW);
+      fail(now, LaunchFailures.LAUNCHER_THREW);
     } else if (launch.phase() == Phase.LAUNCHING) {
       if (now.isAfter(launcherStart.plus(context.settings().launchTimeout()))) {
         fail(now, "Timeout in polling result file.");
@@ -234,19 +230,6 @@ final class JobLifecycle {
     Execution begun = context.runner().start(launch(graphOnly));
     begun.limitRate(0);
     return begun;
-  }
-
-  private Optional<String> unlaunchable() {
-    if (context.faults().brokenImages.contains(request.template().image())) {
-      return Optional.of(LAUNCHER_THREW);
-    }
-    // Beam's runner throws in the launcher when Runner v2 is both switched on and off.
-    if (request.jobExperiments().containsAll(List.of("use_runner_v2", "disable_runner_v2"))) {
-      return Optional.of(LAUNCHER_THREW);
-    }
-    return request.update() && replacement.isEmpty()
-        ? Optional.of(Replacement.nothingToReplace(request.jobName()))
-        : Optional.empty();
   }
 
   private void checkGraph(Instant now, Replacement attempt, Set<String> steps) {
@@ -320,7 +303,11 @@ final class JobLifecycle {
     record(latest);
     switch (latest.phase()) {
       case LAUNCHING, RUNNING -> workers.advance(now, latest, execution);
-      case DRAINED -> end(successor == null ? JobState.DRAINED : JobState.UPDATED, now);
+      case DRAINED -> {
+        if (state != JobState.DRAINING || !context.faults().hangDrains) {
+          end(successor == null ? JobState.DRAINED : JobState.UPDATED, now);
+        }
+      }
       case DONE -> end(state == JobState.DRAINING ? JobState.DRAINED : JobState.DONE, now);
       case LAUNCH_FAILED, FAILED, KILLED -> fail(now, "Workflow failed.");
     }

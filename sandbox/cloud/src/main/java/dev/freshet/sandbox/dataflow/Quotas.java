@@ -27,12 +27,12 @@ final class Quotas {
     spend(updates, "Job update requests", now);
   }
 
-  void requireRoomBeside(int activeJobs) {
-    if (activeJobs >= jobs) {
+  void requireRoomBeside(int activeJobs, boolean othersTakeTheRest) {
+    if (activeJobs >= jobs || othersTakeTheRest) {
       throw new ServiceException(
           ServiceException.Code.RESOURCE_EXHAUSTED,
           "Dataflow quota error for jobs-per-project quota. The project is running "
-              + activeJobs
+              + Math.max(activeJobs, jobs)
               + " jobs.");
     }
   }

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 
@@ -20,6 +21,7 @@ public final class Functions implements AutoCloseable {
   private static final Set<Integer> ACKNOWLEDGING = Set.of(102, 200, 201, 202, 204);
 
   private final Map<Trigger, FunctionProcess> processes = new EnumMap<>(Trigger.class);
+  private final Set<Trigger> failing = ConcurrentHashMap.newKeySet();
   private final ExecutorService pushers = Executors.newCachedThreadPool();
 
   /** Starts the JVMs side by side, without waiting for them. */
@@ -38,6 +40,15 @@ public final class Functions implements AutoCloseable {
     Objects.requireNonNull(processes.get(trigger)).close();
   }
 
+  /** A fault: while on, no delivery reaches the function, so each is tried again. */
+  public void setFailing(Trigger trigger, boolean on) {
+    if (on) {
+      failing.add(trigger);
+    } else {
+      failing.remove(trigger);
+    }
+  }
+
   /** Waits until every function is serving, then starts delivering. */
   public void serve(PubSub pubSub, Duration ackDeadline) throws IOException, InterruptedException {
     for (Map.Entry<Trigger, FunctionProcess> function : processes.entrySet()) {
@@ -54,7 +65,7 @@ public final class Functions implements AutoCloseable {
       while (true) {
         for (ReceivedMessage delivery : pubSub.pull(trigger.subscription(), 1)) {
           List<String> ackIds = List.of(delivery.getAckId());
-          if (invoke(trigger, function, delivery, ackDeadline)) {
+          if (!failing.contains(trigger) && invoke(trigger, function, delivery, ackDeadline)) {
             pubSub.acknowledge(trigger.subscription(), ackIds);
           } else {
             pubSub.modifyAckDeadline(trigger.subscription(), ackIds, Duration.ZERO);

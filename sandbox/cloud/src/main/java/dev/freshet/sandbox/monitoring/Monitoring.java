@@ -141,6 +141,17 @@ public final class Monitoring {
   }
 
   /**
+   * What an alert policy sees of a type: its series since a time, and none if it was never written.
+   */
+  public synchronized List<Series> recent(String project, String type, Instant since) {
+    Instant now = clock.instant();
+    Metric metric = metrics.get(type);
+    return metric == null
+        ? List.of()
+        : metric.list(project, new SeriesFilter(type, List.of()), since, now, now);
+  }
+
+  /**
    * CreateTimeSeries. As on Google Cloud, the good series are written even if others are refused.
    */
   public synchronized void create(String project, List<Series> written) {

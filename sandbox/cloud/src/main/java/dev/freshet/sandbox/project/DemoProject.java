@@ -28,6 +28,8 @@ public final class DemoProject {
 
   public static final String TEMPLATE = "gs://demo-project-freshet/templates/freshet.json";
 
+  public static final String SPEC_FILES = "gs://demo-project-freshet/pipelines/";
+
   /** Another release of the template, to upgrade to. */
   public static final String NEXT_TEMPLATE =
       "gs://demo-project-freshet/templates/freshet-next.json";

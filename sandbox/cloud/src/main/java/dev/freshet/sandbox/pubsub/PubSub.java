@@ -9,16 +9,15 @@ import com.google.protobuf.Timestamp;
 import com.google.protobuf.util.Timestamps;
 import com.google.pubsub.v1.PubsubMessage;
 import com.google.pubsub.v1.ReceivedMessage;
+import dev.freshet.sandbox.rpc.Refusals;
 import dev.freshet.sandbox.rpc.ServiceException;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -38,7 +37,8 @@ public final class PubSub {
   private final InstantSource clock;
   private final Map<String, List<Subscription>> topics = new HashMap<>();
   private final Map<String, Subscription> subscriptions = new HashMap<>();
-  private final Set<String> unavailable = new HashSet<>();
+  private final Refusals refusals = new Refusals();
+  private final Map<String, Runnable> outages = new HashMap<>();
   private final Map<String, Subscription> retained = new HashMap<>();
   private Predicate<String> retains = topic -> false;
   private long lastId = 17_000_000_000_000_000L;
@@ -69,11 +69,7 @@ public final class PubSub {
   /** Publishes all of the messages or none, and gives their ids. */
   public synchronized List<String> publish(String topic, List<PubsubMessage> messages) {
     List<Subscription> receivers = find(topic, "topics", topics);
-    if (unavailable.contains(topic)) {
-      throw new ServiceException(
-          ServiceException.Code.UNAVAILABLE,
-          "The service was unable to fulfill your request. Please try again.");
-    }
+    refusals.check(topic);
     if (messages.isEmpty() || messages.size() > MAX_MESSAGES) {
       throw invalid("A publish request must have 1 to " + MAX_MESSAGES + " messages.");
     }
@@ -130,13 +126,22 @@ public final class PubSub {
     ackIds.forEach(ackId -> subscription.modifyAckDeadline(clock.instant(), ackId, deadline));
   }
 
+  /** Of publishing, by topic. */
+  public Refusals refusals() {
+    return refusals;
+  }
+
   /** A fault: while on, publishing to the topic is UNAVAILABLE. */
   public synchronized void setUnavailable(String topic, boolean on) {
     getTopic(topic);
+    Optional.ofNullable(outages.remove(topic)).ifPresent(Runnable::run);
     if (on) {
-      unavailable.add(topic);
-    } else {
-      unavailable.remove(topic);
+      outages.put(
+          topic,
+          refusals.add(
+              topic::equals,
+              ServiceException.Code.UNAVAILABLE,
+              "The service was unable to fulfill your request. Please try again."));
     }
   }
 
@@ -166,7 +171,7 @@ public final class PubSub {
   }
 
   private boolean deadLetter(String topic, PubsubMessage message) {
-    if (unavailable.contains(topic)) {
+    if (refusals.of(topic).isPresent()) {
       return false;
     }
     publish(topic, List.of(message));

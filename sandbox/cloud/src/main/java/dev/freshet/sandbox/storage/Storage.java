@@ -4,7 +4,7 @@ import static dev.freshet.sandbox.rpc.ServiceException.invalid;
 import static dev.freshet.sandbox.rpc.ServiceException.notFound;
 
 import com.google.protobuf.ByteString;
-import dev.freshet.sandbox.rpc.ServiceException;
+import dev.freshet.sandbox.rpc.Refusals;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.HashSet;
@@ -15,7 +15,6 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -29,7 +28,7 @@ public final class Storage {
   private final InstantSource clock;
   private final Map<String, NavigableMap<Long, StoredObject>> objects = new TreeMap<>();
   private final Set<String> buckets = new HashSet<>();
-  private Predicate<String> refused = path -> false;
+  private final Refusals refusals = new Refusals();
   private long lastGeneration;
 
   public Storage(InstantSource clock) {
@@ -44,16 +43,9 @@ public final class Storage {
     return buckets.stream().sorted().toList();
   }
 
-  /** A fault: clients' writes to these {@code gs://} paths are UNAVAILABLE. */
-  public synchronized void refuseWrites(Predicate<String> paths) {
-    refused = paths;
-  }
-
-  synchronized void requireWritable(String path) {
-    if (refused.test(path)) {
-      throw new ServiceException(
-          ServiceException.Code.UNAVAILABLE, "The service is currently unavailable.");
-    }
+  /** Of clients' writes, by {@code gs://} path. */
+  public Refusals refusals() {
+    return refusals;
   }
 
   /** Throws unless the bucket exists. */

@@ -3,13 +3,12 @@ package dev.freshet.sandbox.storage;
 import static dev.freshet.sandbox.rpc.ServiceException.invalid;
 import static dev.freshet.sandbox.rpc.ServiceException.notFound;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.protobuf.ByteString;
-import dev.freshet.sandbox.transport.Json;
 import dev.freshet.sandbox.transport.RestCall;
 import dev.freshet.sandbox.transport.Route;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
@@ -49,7 +48,7 @@ final class Uploads {
     // The right to create the object is checked here, and the chunks need only the id.
     call.caller().called("storage", "objects.insert", "b/" + call.path("bucket") + "/o/" + name);
     String path = "gs://" + call.path("bucket") + "/" + name;
-    storage.requireWritable(path);
+    storage.refusals().check(path);
     String id = UUID.randomUUID().toString();
     open.put(id, new Upload(path, call.number("ifGenerationMatch"), ByteString.EMPTY));
     return new Route.Reply(
@@ -88,12 +87,9 @@ final class Uploads {
   }
 
   private static Route.Reply conditionNotMet() {
-    ObjectNode error = Json.object();
-    error
-        .putObject("error")
-        .put("code", PRECONDITION_FAILED)
-        .put("message", "At least one of the pre-conditions you specified did not hold.");
-    Route.Reply reply = Route.Reply.of(error);
-    return new Route.Reply(PRECONDITION_FAILED, reply.headers(), reply.body());
+    return Route.Reply.error(
+        PRECONDITION_FAILED,
+        "At least one of the pre-conditions you specified did not hold.",
+        Optional.empty());
   }
 }

@@ -14,15 +14,17 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.BiConsumer;
 
-/** Reports each gRPC call, and gives the services' refusals their gRPC status. */
+/**
+ * Reports each gRPC call, and gives the services' refusals their gRPC status.
+ *
+ * @param beforeAnswer gets the method's full name and the resource, and may refuse the call by
+ *     throwing
+ */
 public record CallInterceptor(BiConsumer<String, String> beforeAnswer)
     implements ServerInterceptor {
   private static final List<String> RESOURCE_FIELDS =
       List.of("table_name", "name", "parent", "topic", "subscription");
 
-  /**
-   * The listener gets the method's full name and the resource, and may refuse the call by throwing.
-   */
   @Override
   public <Q, A> ServerCall.Listener<Q> interceptCall(
       ServerCall<Q, A> call, Metadata headers, ServerCallHandler<Q, A> next) {

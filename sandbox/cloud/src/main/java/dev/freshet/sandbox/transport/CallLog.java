@@ -1,5 +1,6 @@
 package dev.freshet.sandbox.transport;
 
+import dev.freshet.sandbox.rpc.Refusals;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -15,6 +16,14 @@ public final class CallLog {
     Recorder NOBODY = (service, method, resource) -> {};
 
     void called(String service, String method, String resource);
+
+    /** Also refuses calls, which it names as {@code SERVICE/METHOD}. */
+    default Recorder refusing(Refusals refusals) {
+      return (service, method, resource) -> {
+        called(service, method, resource);
+        refusals.check(service + "/" + method);
+      };
+    }
 
     /** The method is named as in {@code google.pubsub.v1.Publisher/Publish}. */
     default void calledOverGrpc(String method, String resource) {

@@ -3,7 +3,6 @@ package dev.freshet.sandbox.transport;
 import static dev.freshet.sandbox.rpc.ServiceException.invalid;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.protobuf.ByteString;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
@@ -16,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.regex.Matcher;
@@ -52,8 +52,7 @@ public final class RestServer implements AutoCloseable {
   private void handle(HttpExchange exchange) throws IOException {
     try (exchange) {
       try {
-        Route.Reply reply = dispatch(exchange);
-        send(exchange, reply.status(), reply);
+        send(exchange, dispatch(exchange));
       } catch (ServiceException e) {
         refuse(exchange, e.code(), String.valueOf(e.getMessage()));
       } catch (RuntimeException e) {
@@ -111,19 +110,12 @@ public final class RestServer implements AutoCloseable {
 
   private static void refuse(HttpExchange exchange, ServiceException.Code code, String message)
       throws IOException {
-    ObjectNode reply = Json.object();
-    reply
-        .putObject("error")
-        .put("code", code.httpStatus())
-        .put("message", message)
-        .put("status", code.name());
-    send(exchange, code.httpStatus(), Route.Reply.of(reply));
+    send(exchange, Route.Reply.error(code.httpStatus(), message, Optional.of(code)));
   }
 
-  private static void send(HttpExchange exchange, int status, Route.Reply reply)
-      throws IOException {
+  private static void send(HttpExchange exchange, Route.Reply reply) throws IOException {
     reply.headers().forEach(exchange.getResponseHeaders()::set);
-    exchange.sendResponseHeaders(status, reply.body().size());
+    exchange.sendResponseHeaders(reply.status(), reply.body().size());
     reply.body().writeTo(exchange.getResponseBody());
   }
 

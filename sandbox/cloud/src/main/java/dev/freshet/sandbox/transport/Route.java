@@ -1,7 +1,10 @@
 package dev.freshet.sandbox.transport;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.protobuf.ByteString;
+import dev.freshet.sandbox.rpc.ServiceException;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 
@@ -21,6 +24,15 @@ public record Route(
       return new Reply(
           Map.of("Content-Type", "application/json; charset=UTF-8"),
           ByteString.copyFromUtf8(Json.object().pojoNode(json).toString()));
+    }
+
+    /** An error in the form of Google's JSON APIs. Not every one has a canonical code. */
+    public static Reply error(int status, String message, Optional<ServiceException.Code> code) {
+      ObjectNode json = Json.object();
+      ObjectNode error = json.putObject("error").put("code", status).put("message", message);
+      code.ifPresent(known -> error.put("status", known.name()));
+      Reply reply = of(json);
+      return new Reply(status, reply.headers(), reply.body());
     }
   }
 

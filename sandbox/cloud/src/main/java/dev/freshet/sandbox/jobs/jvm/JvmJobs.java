@@ -36,7 +36,7 @@ public final class JvmJobs implements JobRunner, AutoCloseable {
   final Map<String, String> environment;
   private final List<JvmJob> jobs = new CopyOnWriteArrayList<>();
   volatile Optional<BigQueryFront> bigQuery = Optional.empty();
-  volatile List<Bottleneck> bottlenecks = List.of();
+  final List<Bottleneck> bottlenecks = new CopyOnWriteArrayList<>();
   volatile ReaderFailure readerFailure = ReaderFailure.KEEP_RUNNING;
 
   /** The environment tells each job where its sink is. */
@@ -66,9 +66,10 @@ public final class JvmJobs implements JobRunner, AutoCloseable {
     readerFailure = outcome;
   }
 
-  /** Replaces the bottlenecks, for running jobs too. */
-  public void setBottlenecks(List<Bottleneck> value) {
-    bottlenecks = List.copyOf(value);
+  /** Holds jobs back, running ones too, until the result is run. */
+  public Runnable limit(Bottleneck bottleneck) {
+    bottlenecks.add(bottleneck);
+    return () -> bottlenecks.remove(bottleneck);
   }
 
   @Override

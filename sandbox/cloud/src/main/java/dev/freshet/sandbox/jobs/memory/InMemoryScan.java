@@ -18,7 +18,7 @@ import java.util.Optional;
  * A modelled backfill. Once it has a worker, it delivers the rows that the table then holds at its
  * capped rate, each as it is when its turn comes.
  */
-final class InMemoryScan extends ModelledJob {
+final class InMemoryScan extends ModelledBatch {
   /**
    * The longest outage that it survives, given its client's retries and a batch job's four
    * attempts.
@@ -38,16 +38,6 @@ final class InMemoryScan extends ModelledJob {
   Progress report() {
     return new Progress(
         phase, Optional.empty(), scanned, Duration.ZERO, Optional.empty(), 0, errors);
-  }
-
-  @Override
-  public void drain() {
-    throw new IllegalStateException("A batch job cannot be drained");
-  }
-
-  @Override
-  public void keepReading() {
-    // It never stopped.
   }
 
   @Override

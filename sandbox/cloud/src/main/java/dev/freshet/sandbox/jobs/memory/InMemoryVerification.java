@@ -11,7 +11,7 @@ import java.util.Optional;
  * A job that verifies a copy. It only takes its time: no copy is modelled, so a story writes the
  * report.
  */
-final class InMemoryVerification extends ModelledJob {
+final class InMemoryVerification extends ModelledBatch {
   private static final Duration LENGTH = Duration.ofMinutes(3);
 
   private Duration worked = Duration.ZERO;
@@ -23,16 +23,6 @@ final class InMemoryVerification extends ModelledJob {
   @Override
   Progress report() {
     return new Progress(phase, Optional.empty(), 0, Duration.ZERO, Optional.empty(), 0, errors);
-  }
-
-  @Override
-  public void drain() {
-    throw new IllegalStateException("A batch job cannot be drained");
-  }
-
-  @Override
-  public void keepReading() {
-    // It never stopped.
   }
 
   @Override
