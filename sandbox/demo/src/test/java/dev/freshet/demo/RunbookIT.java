@@ -131,7 +131,7 @@ class RunbookIT extends Rehearsal {
 
   @Test
   void aLoadBeyondTheMaximumEscalates() throws IOException {
-    freshet("deploy " + spec(TOPIC, "workers: {max: 1}"));
+    freshet("deploy " + spec(TOPIC, "workers: {max: 1}", "scaling: {catchUp: 20s}"));
     freshet("sandbox load 100");
     raised("at-maximum");
   }
