@@ -1,6 +1,5 @@
 package dev.freshet.demo;
 
-import com.google.common.collect.Iterables;
 import dev.freshet.api.event.Event;
 import dev.freshet.api.event.EventType;
 import dev.freshet.api.spec.Deployment;
@@ -130,8 +129,8 @@ record PeopleAlerts(Services services, Deployment deployment, Instant started) {
 
   /** The lower of a watermark's age and the age that it is heading for. */
   private static double outlook(Series ages) {
-    return latest(ages)
-        + OUTLOOK * Math.min(0, latest(ages) - Iterables.getLast(ages.points()).value());
+    double oldest = ages.points().get(ages.points().size() - 1).value();
+    return latest(ages) + OUTLOOK * Math.min(0, latest(ages) - oldest);
   }
 
   private Stream<Open> specFiles(Instant now) {
