@@ -95,7 +95,7 @@ public final class DeadLettersCommand extends DeploymentCommand {
         Folder lists = new Folder(google.clients(), location + "replays/");
         String list = lists.create(String.join("\n", replayed));
         await(view.launchReplay(list), console);
-        replayed.forEach(folder::delete);
+        folder.delete(replayed);
         lists.delete(list);
       }
       List<Folder.File> left = replayed.isEmpty() ? files : folder.list();
@@ -125,7 +125,7 @@ public final class DeadLettersCommand extends DeploymentCommand {
     if (answer.type() != EventType.ACCEPTED) {
       throw Failure.ofOperation(answer.reason());
     }
-    files.forEach(file -> folder.delete(file.path()));
+    folder.delete(files.stream().map(Folder.File::path).toList());
     console.result(
         Map.of("location", folder.path(), "discarded", files.size()),
         () ->

@@ -4,12 +4,9 @@ import dev.freshet.api.input.Document;
 import dev.freshet.api.input.Fields;
 import dev.freshet.api.input.Format;
 import dev.freshet.cli.command.InputFile;
-import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -78,15 +75,9 @@ public record SandboxData(
     return InputFile.read(
         file,
         unused -> {
-          try (InputStream in = Files.newInputStream(file)) {
-            byte[] bytes = in.readNBytes(Document.MAX_BYTES + 1);
-            Document document =
-                file.toString().toLowerCase(Locale.ROOT).endsWith(".json")
-                    ? Document.json(bytes)
-                    : Document.yaml(bytes);
-            of(document);
-            return document;
-          }
+          Document document = InputFile.document(file);
+          of(document);
+          return document;
         });
   }
 

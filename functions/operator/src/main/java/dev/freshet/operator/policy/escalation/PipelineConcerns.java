@@ -195,7 +195,11 @@ final class PipelineConcerns {
               .formatted(behind.jobId()));
     }
     return nameTaken(
-        record, ((Blocker.NameTaken) blocker).jobId(), "stop it, or take it over with adopt");
+        record,
+        ((Blocker.NameTaken) blocker).jobId(),
+        record.phase().streamName().isEmpty()
+            ? "stop it, or take it over with adopt"
+            : "stop it, or delete the pipeline and then adopt that job");
   }
 
   /** Its owner may replace the job, and advice about the old one cannot be followed. */
