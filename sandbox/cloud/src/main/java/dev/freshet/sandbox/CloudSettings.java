@@ -55,7 +55,7 @@ public record CloudSettings(
             Duration.ofSeconds(10),
             Duration.ofMinutes(10),
             DEAD_LETTERS,
-            20),
+            50),
         Duration.ofMinutes(1));
   }
 }
