@@ -29,7 +29,10 @@ public record Destination(Kind kind, String name) {
   }
 
   public static Destination kafka(List<String> brokers, String topic) {
-    return new Destination(Kind.KAFKA, "kafka://" + String.join(",", brokers) + "/" + topic);
+    // A template's parameters are not checked, and a slash would pass a broker off as part of a
+    // topic.
+    String hosts = String.join(",", brokers).replace("/", "%2F");
+    return new Destination(Kind.KAFKA, "kafka://" + hosts + "/" + topic);
   }
 
   /**

@@ -8,10 +8,13 @@ import dev.freshet.api.input.Document;
 import dev.freshet.api.input.InvalidInputException;
 import dev.freshet.api.text.Json;
 import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SinkTest {
   private static Spec spec(String sinkAndMore) {
@@ -77,5 +80,16 @@ class SinkTest {
                 assertThat(refusal.problems())
                     .singleElement()
                     .satisfies(problem -> assertThat(problem.field()).isEqualTo(field)));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"a:1/test-,b:1", "a:1/test-/b:1", "a:1/"})
+  void aBrokerInAParameterCannotPassForPartOfAnAllowedTopic(String brokers) {
+    TemplateParameters job =
+        new TemplateParameters(Map.of("kafkaBrokers", brokers, "kafkaTopic", "test-1"), "p");
+
+    assertThat(job.destinations().get("kafkaBrokers").entries())
+        .isNotEmpty()
+        .noneMatch(entry -> Limits.allows(List.of("kafka://a:1/*"), entry));
   }
 }
