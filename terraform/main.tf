@@ -56,6 +56,7 @@ locals {
     sinks           = concat(local.sinks.allowed, var.allowed.sinks)
     serviceAccounts = var.allowed.service_accounts
     experiments     = var.allowed.experiments
+    secrets         = local.secret_uses
   }
 }
 

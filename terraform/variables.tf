@@ -237,14 +237,31 @@ variable "sinks" {
 }
 
 variable "secrets" {
-  description = "The existing secrets in Secret Manager that workers may read, by id: hash keys, and Kafka's credentials and certificates."
-  type        = map(object({ project = optional(string) }))
-  default     = {}
-  nullable    = false
+  description = <<-EOT
+    The existing secrets in Secret Manager that workers may read, by id. A spec may name each only for its `use`: "hash" for
+    a hash key, or "password", "certificate" or "trust" for the clusters in `kafka`, which are keys of `sinks.kafka`.
+  EOT
+  type = map(object({
+    use     = string
+    kafka   = optional(set(string), [])
+    project = optional(string)
+  }))
+  default  = {}
+  nullable = false
 
   validation {
     condition     = alltrue([for id in keys(var.secrets) : can(regex("^[-\\w]{1,255}$", id))])
     error_message = "Name each secret by its id, without a version, and give another project in `project`."
+  }
+  validation {
+    condition = alltrue([
+      for secret in var.secrets : contains(length(secret.kafka) == 0 ? ["hash"] : ["password", "certificate", "trust"], secret.use)
+    ])
+    error_message = "Give each secret the use hash, or else the use password, certificate or trust and its clusters in `kafka`."
+  }
+  validation {
+    condition     = alltrue([for secret in var.secrets : length(setsubtract(secret.kafka, keys(var.sinks.kafka))) == 0])
+    error_message = "A secret names a cluster that is not in `sinks.kafka`. Add it there."
   }
 }
 
@@ -311,6 +328,22 @@ variable "pipelines" {
       ] if can(spec.sink.brokers)
     ])), true)
     error_message = "A spec writes to a broker or a topic that is not in `sinks.kafka`. Add it there."
+  }
+  validation {
+    condition = try(alltrue(flatten([
+      for spec in var.pipelines : [
+        for use, version in {
+          hash  = try(spec.source.hash.keySecret, "")
+          trust = try(spec.sink.trustSecret, "")
+
+          (try(lower(spec.sink.auth), "") == "certificate" ? "certificate" : "password") = try(spec.sink.credentialSecret, "")
+          } : [
+          for purpose in use == "hash" ? [use] : formatlist("%s %s", use, flatten([spec.sink.brokers])) :
+          contains(local.secret_uses, "${purpose} ${replace(version, "//versions/[^/]+$/", "")}")
+        ] if length(compact([version])) > 0
+      ]
+    ])), true)
+    error_message = "A spec names a secret that `secrets` does not list for that use and those brokers. Give it as projects/P/secrets/ID/versions/N, and check its `use`, `kafka` and `project`."
   }
   validation {
     # By id alone, since a spec may give the project by its number. An account from `allowed` has grants of its own.

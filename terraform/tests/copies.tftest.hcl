@@ -16,7 +16,10 @@ variables {
       own     = { brokers = ["a.example.com:9093", "b.example.com:9093"], topics = ["orders", "test-*"] }
     }
   }
-  secrets         = { hash-key = {}, password = { project = "vault-project" } }
+  secrets = {
+    hash-key = { use = "hash" }
+    password = { use = "password", kafka = ["own"], project = "vault-project" }
+  }
   descriptor_sets = { shop = "tests/mocks/shop.pb" }
 
   pipeline_accounts = {
@@ -55,6 +58,15 @@ run "kafka_secrets_and_copies" {
       "kafka://b.example.com:9093/orders", "kafka://b.example.com:9093/test-*",
     ])
     error_message = "Each topic must be allowed on the brokers of its own cluster, and on no other."
+  }
+  assert {
+    condition = toset(local.limits.secrets) == toset([
+      "hash projects/my-project/secrets/hash-key",
+      "hash projects/123456789012/secrets/hash-key",
+      "password a.example.com:9093 projects/vault-project/secrets/password",
+      "password b.example.com:9093 projects/vault-project/secrets/password",
+    ])
+    error_message = "Each secret must be allowed for its own use and brokers, and for no other."
   }
   assert {
     condition = toset([for key, grant in local.grants : "${split(" ", key)[0]} ${grant.role} ${grant.resource}" if can(regex("kafka|secret|User$", grant.role)) && !startswith(grant.role, "roles/iam.")]) == toset([
@@ -115,6 +127,90 @@ run "spec_for_a_secret_that_its_account_lacks" {
   expect_failures = [var.pipelines]
 }
 
+run "hash_key_as_a_password" {
+  command = plan
+
+  variables {
+    pipelines = {
+      orders = {
+        source = { table = "orders" }
+        sink = {
+          type = "kafka", brokers = ["a.example.com:9093"], topic = "orders"
+          auth = "plain", credentialSecret = "projects/my-project/secrets/hash-key/versions/1"
+        }
+      }
+    }
+  }
+
+  expect_failures = [var.pipelines]
+}
+
+run "password_for_another_cluster" {
+  command = plan
+
+  variables {
+    pipelines = {
+      orders = {
+        source = { table = "orders" }
+        sink = {
+          type = "kafka", brokers = ["bootstrap.main.us-central1.managedkafka.streams.cloud.goog:9092"], topic = "orders"
+          auth = "plain", credentialSecret = "projects/vault-project/secrets/password/versions/1"
+        }
+      }
+    }
+  }
+
+  expect_failures = [var.pipelines]
+}
+
+run "password_as_a_certificate" {
+  command = plan
+
+  variables {
+    pipelines = {
+      orders = {
+        source = { table = "orders" }
+        sink = {
+          type = "kafka", brokers = ["a.example.com:9093"], topic = "orders"
+          auth = "certificate", credentialSecret = "projects/vault-project/secrets/password/versions/1"
+        }
+      }
+    }
+  }
+
+  expect_failures = [var.pipelines]
+}
+
+run "secret_by_its_full_name" {
+  command = plan
+
+  variables {
+    secrets = { "projects/my-project/secrets/password/versions/1" = { use = "hash" } }
+  }
+
+  expect_failures = [var.secrets]
+}
+
+run "hash_key_with_a_cluster" {
+  command = plan
+
+  variables {
+    secrets = { password = { use = "hash", kafka = ["own"] } }
+  }
+
+  expect_failures = [var.secrets]
+}
+
+run "password_for_an_unknown_cluster" {
+  command = plan
+
+  variables {
+    secrets = { password = { use = "password", kafka = ["owm"] } }
+  }
+
+  expect_failures = [var.secrets]
+}
+
 run "spec_for_an_unknown_descriptor_set" {
   command = plan
 
@@ -136,11 +232,10 @@ run "malformed_values" {
 
   variables {
     sinks             = { kafka = { own = { brokers = ["a.example.com:9093,b.example.com:9093"], topics = ["orders"] } } }
-    secrets           = { "projects/my-project/secrets/password/versions/1" = {} }
     descriptor_sets   = { shop = "tests/mocks/missing.pb" }
     allowed           = { sinks = ["kafka://*"] }
     pipeline_accounts = {}
   }
 
-  expect_failures = [var.sinks, var.secrets, var.descriptor_sets, var.allowed]
+  expect_failures = [var.sinks, var.descriptor_sets, var.allowed]
 }

@@ -61,6 +61,10 @@ run "defaults_are_safe" {
     error_message = "What no sink or secret needs must be neither enabled nor granted."
   }
   assert {
+    condition     = length(jsondecode(output.deployment).limits.secrets) == 0
+    error_message = "The list of secrets must be given even when it is empty, since no list allows any."
+  }
+  assert {
     condition     = keys(google_pubsub_topic.sink) == ["changes"] && google_pubsub_topic_iam_member.this["workers pubsub.publisher sink/theirs"].project == "other-project"
     error_message = "An existing topic must be granted on in its own project, and not created."
   }

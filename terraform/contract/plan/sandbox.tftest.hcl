@@ -23,7 +23,7 @@ run "sandbox" {
         own     = { brokers = ["a.example.com:9093", "b.example.com:9093"], topics = ["test-*"] }
       }
     }
-    secrets         = { hash-key = {} }
+    secrets         = { hash-key = { use = "hash" }, password = { use = "password", kafka = ["own"] } }
     descriptor_sets = { shop = "tests/mocks/shop.pb" }
     network         = { subnetwork = "projects/host-project/regions/us-central1/subnetworks/data" }
     requesters      = ["group:on-call@example.com"]

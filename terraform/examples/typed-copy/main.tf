@@ -30,7 +30,7 @@ module "freshet" {
     datasets = { shop = {} }
     kafka    = { main = { brokers = [var.kafka_bootstrap], topics = ["orders"] } }
   }
-  secrets = { (var.hash_key) = {} }
+  secrets = { (var.hash_key) = { use = "hash" } }
   network = { subnetwork = var.subnetwork }
 
   pipelines = {

@@ -115,7 +115,7 @@ public record Need(String member, String permission, String resource) {
             Rpc.QUERY_TABLE,
             Rpc.DELETE_TABLE));
     needs.addAll(of(workers(), List.of(PROJECT), Rpc.QUERY, Rpc.READ_SESSION));
-    needs.addAll(of(workers(), List.of(SECRET), Rpc.ACCESS_SECRET));
+    needs.addAll(of(workers(), List.of(SECRET, PROJECT + "/secrets/password"), Rpc.ACCESS_SECRET));
     needs.addAll(of(workers(), List.of("projects/hub-project"), Rpc.CONNECT_TO_KAFKA));
     Spec copy = Plan.spec("copy");
     List<String> report = List.of(object(deployment.reportOf(copy, "op-1").orElseThrow()));

@@ -72,7 +72,9 @@ public record Deployment(
     if (!defaults.isEmpty()) {
       checkDefaults();
     }
-    return Spec.read(fields.withDefaults(defaults), this);
+    Spec spec = Spec.read(fields.withDefaults(defaults), this);
+    SecretUse.in(spec).forEach(use -> use.check(limits, fields));
+    return spec;
   }
 
   /**

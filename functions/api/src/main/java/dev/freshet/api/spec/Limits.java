@@ -8,6 +8,8 @@ import java.util.Set;
 /**
  * What a request may ask for. Whoever can publish one can run code as a worker account, so a list
  * allows only what it names. An entry is a full resource name, or a prefix that ends in {@code *}.
+ *
+ * @param secrets each use that a secret may be put to, as {@link SecretUse} writes it
  */
 public record Limits(
     int maxWorkers,
@@ -15,7 +17,8 @@ public record Limits(
     List<String> tables,
     List<String> sinks,
     List<String> serviceAccounts,
-    List<String> experiments) {
+    List<String> experiments,
+    List<String> secrets) {
   /** In one deployment, not counting the deleted. A tick has to visit them all. */
   public static final int PIPELINES = 5_000;
 
@@ -24,7 +27,7 @@ public record Limits(
 
   private static final List<String> ANY = List.of("*");
 
-  static final Limits NONE = new Limits(Workers.CEILING, ANY, ANY, ANY, ANY, ANY);
+  static final Limits NONE = new Limits(Workers.CEILING, ANY, ANY, ANY, ANY, ANY, ANY);
 
   /**
    * Experiments and service options that every deployment allows, with any value. None opens a
@@ -76,6 +79,8 @@ public record Limits(
         fields.list("tables", Format.TEXT),
         fields.list("sinks", Format.TEXT),
         fields.list("serviceAccounts", Format.TEXT),
-        fields.list("experiments", Format.TEXT));
+        fields.list("experiments", Format.TEXT),
+        // Terraform always gives this list. A sandbox learns of its secrets only as it runs.
+        fields.has("secrets") ? fields.list("secrets", Format.TEXT) : ANY);
   }
 }
