@@ -4,7 +4,7 @@ locals {
   # A Managed Kafka cluster admits a worker by its Google identity, and is granted on by its project.
   managed_kafka_projects = {
     for id, cluster in var.sinks.kafka : id => coalesce(cluster.project, var.project_id)
-    if anytrue([for broker in cluster.brokers : can(regex("\\.managedkafka\\.[-a-z0-9]+\\.cloud\\.goog:\\d+$", broker))])
+    if anytrue([for broker in cluster.brokers : can(regex("^[-.a-z0-9]+\\.managedkafka\\.[-a-z0-9]+\\.cloud\\.goog:\\d+$", broker))])
   }
 
   kafka_sink = {

@@ -2,6 +2,7 @@ package dev.freshet.contract;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.freshet.api.input.Document;
 import dev.freshet.api.spec.SinkType;
@@ -39,22 +40,28 @@ class SinksIT {
             });
   }
 
-
   @Test
   void theOperatorAllowsASecretOnlyAsTerraformListsIt() {
     assertThat(withPassword("password", "b.example.com:9093").sink()).isPresent();
-    assertThatThrownBy(() -> withPassword("hash-key", "b.example.com:9093")).hasMessageContaining("sink.credentialSecret: is not a secret that the deployment lists");
-    assertThatThrownBy(() -> withPassword("password", "bootstrap.main.us-central1.managedkafka.hub-project.cloud.goog:9092"))
+    assertThatThrownBy(() -> withPassword("hash-key", "b.example.com:9093"))
+        .hasMessageContaining("sink.credentialSecret: is not a secret that the deployment lists");
+    assertThatThrownBy(
+            () ->
+                withPassword(
+                    "password",
+                    "bootstrap.main.us-central1.managedkafka.hub-project.cloud.goog:9092"))
         .hasMessageContaining("sink.credentialSecret: is not a secret that the deployment lists");
   }
 
   private static Spec withPassword(String secret, String broker) {
-    String yaml = """
+    String yaml =
+        """
         name: feed
         source: {instance: shop, table: orders}
         sink: {type: kafka, brokers: ["%s"], topic: test-1, auth: plain, username: feed,
                credentialSecret: projects/demo-project/secrets/%s/versions/latest}
-        """.formatted(broker, secret);
+        """
+            .formatted(broker, secret);
     return Document.yaml(yaml.getBytes(UTF_8)).read(Plan.deployment()::readSpec);
   }
 }

@@ -103,7 +103,9 @@ public record KafkaSink(
     if (sink.auth == Auth.GOOGLE
         && !sink.brokers.stream()
             .allMatch(
-                broker -> broker.matches(".*\\.managedkafka\\.[-a-z0-9]+\\.cloud\\.goog:\\d+"))) {
+                broker ->
+                    broker.matches(
+                        "[-.a-z0-9]+\\.managedkafka\\.[-a-z0-9]+\\.cloud\\.goog:\\d+"))) {
       fields.problem(
           "auth",
           "must be plain, scram-sha-256, scram-sha-512, certificate or none, unless the brokers are"
