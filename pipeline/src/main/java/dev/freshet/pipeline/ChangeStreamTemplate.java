@@ -3,6 +3,7 @@ package dev.freshet.pipeline;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.freshet.pipeline.rows.WorkerClock;
 import dev.freshet.pipeline.sink.ChangeSink;
 import dev.freshet.pipeline.template.Parameters;
 import dev.freshet.pipeline.template.Shape;
@@ -44,6 +45,14 @@ public final class ChangeStreamTemplate {
   /** Builds the template's pipeline, letting the caller adjust the configured connector. */
   public static Pipeline build(
       ChangeStreamOptions options, UnaryOperator<ReadChangeStream> adjustSource) {
+    return build(options, adjustSource, WorkerClock.SYSTEM);
+  }
+
+  /** The same with another clock for the versions of rows. */
+  public static Pipeline build(
+      ChangeStreamOptions options,
+      UnaryOperator<ReadChangeStream> adjustSource,
+      WorkerClock clock) {
     Shape shape = new Shapes(options).read();
     ChangeSink sink = Sinks.of(options, shape);
     Parameters.ignore(
@@ -72,7 +81,7 @@ public final class ChangeStreamTemplate {
             || (!options.getVerifyRepair()
                 && (options.getVerifySince() + options.getVerifyReport()).isEmpty()),
         "The verify parameters need mode=verify.");
-    Modes modes = new Modes(options, shape, sink);
+    Modes modes = new Modes(options, shape, sink, clock);
     Consumer<Pipeline> steps =
         switch (mode) {
           case "stream" -> modes.stream(adjustSource);

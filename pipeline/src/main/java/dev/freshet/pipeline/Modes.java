@@ -13,7 +13,7 @@ import dev.freshet.pipeline.sink.ChangeSink;
 import dev.freshet.pipeline.sink.bigquery.RowTableSink;
 import dev.freshet.pipeline.template.Parameters;
 import dev.freshet.pipeline.template.Shape;
-import dev.freshet.pipeline.verify.Comparison;
+import dev.freshet.pipeline.verify.Repair;
 import dev.freshet.pipeline.verify.Verification;
 import java.time.Instant;
 import java.util.function.Consumer;
@@ -27,7 +27,7 @@ import org.apache.beam.sdk.values.PCollection;
  * The steps of each of the template's modes. Each method checks its parameters at once, and gives
  * what to apply to a pipeline.
  */
-record Modes(ChangeStreamOptions options, Shape shape, ChangeSink sink) {
+record Modes(ChangeStreamOptions options, Shape shape, ChangeSink sink, WorkerClock clock) {
   Modes {
     checkArgument(
         options.getBackfillRowsPerSecond() > 0, "backfillRowsPerSecond must be positive.");
@@ -42,13 +42,12 @@ record Modes(ChangeStreamOptions options, Shape shape, ChangeSink sink) {
     checkArgument(!options.getBackfillId().isEmpty(), "mode=backfill needs backfillId.");
     Instant asOf = Source.time("backfillAsOf", options.getBackfillAsOf());
     checkArgument(
-        !asOf.isAfter(Instant.now()),
+        !asOf.isAfter(clock.now()),
         "backfillAsOf must not be in the future, or scanned rows would outrank newer changes.");
     // Every row that the scan finds gets a later version, on whichever worker.
-    Backfill scan =
-        scan(shape.rows() ? Instant.now().minus(WorkerClock.SKEW.multipliedBy(2)) : asOf);
+    Backfill scan = scan(shape.rows() ? clock.now().minus(WorkerClock.SKEW.multipliedBy(2)) : asOf);
     return sink instanceof RowTableSink table
-        ? pipeline -> Comparison.heal(scan, table, pipeline)
+        ? pipeline -> Repair.heal(scan, table, pipeline)
         : pipeline -> scan.writeTo(pipeline, sink);
   }
 
@@ -104,6 +103,7 @@ record Modes(ChangeStreamOptions options, Shape shape, ChangeSink sink) {
         options.getBackfillAppProfile().isEmpty()
             ? options.getBigtableChangeStreamAppProfile()
             : options.getBackfillAppProfile();
-    return new RowReader(Source.table(options, profile), shape.columns(), Source.filter(options));
+    return new RowReader(
+        Source.table(options, profile), shape.columns(), Source.filter(options), clock);
   }
 }

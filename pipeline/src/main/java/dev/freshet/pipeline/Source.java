@@ -61,7 +61,7 @@ final class Source {
   }
 
   static ChangeFilter filter(SourceOptions options) {
-    // Ignored columns are matched as UTF-8, and field names are written in it.
+    // Columns are matched as UTF-8, and field names are written in it.
     String names =
         "ASCII "
             + options.getBigtableChangeStreamIgnoreColumns()
@@ -69,7 +69,7 @@ final class Source {
             + options.getBigtableChangeStreamHashColumns();
     checkArgument(
         new String(names.getBytes(UTF_8), charset(options)).equals(names),
-        "bigtableChangeStreamCharset must read ASCII and the ignored columns as UTF-8 does.");
+        "bigtableChangeStreamCharset must read ASCII and the filters' columns as UTF-8 does.");
     return new ChangeFilter(
         Selection.parse(
             options.getBigtableChangeStreamOnly(),

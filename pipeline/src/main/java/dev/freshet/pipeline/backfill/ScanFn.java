@@ -45,7 +45,7 @@ final class ScanFn extends DoFn<KV<Integer, Lane>, Change> {
       int inPage;
       do {
         inPage = 0;
-        Instant version = Instant.now();
+        Instant version = backfill.reader().clock().now();
         for (Row row :
             backfill
                 .reader()

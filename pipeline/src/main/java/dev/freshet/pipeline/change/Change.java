@@ -67,7 +67,7 @@ public record Change(
   }
 
   public long commitMicros() {
-    return commitTime.getEpochSecond() * 1_000_000 + commitTime.getNano() / 1_000;
+    return Micros.of(commitTime);
   }
 
   public Change withEntries(List<ChangeEntry> others) {

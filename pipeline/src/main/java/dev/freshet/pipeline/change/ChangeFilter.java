@@ -17,10 +17,6 @@ public record ChangeFilter(Selection selection, ColumnHashes hashes, boolean gar
     return new ChangeFilter(Selection.parse("", families, columns), ColumnHashes.NONE, true);
   }
 
-  public ChangeFilter withoutGarbageCollection() {
-    return new ChangeFilter(selection, hashes, false);
-  }
-
   /** What is left of the change, which may be no entry, under the id of what is left. */
   public Change apply(Change change) {
     List<ChangeEntry> kept = new ArrayList<>(change.entries().size());

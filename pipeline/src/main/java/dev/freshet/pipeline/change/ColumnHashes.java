@@ -45,9 +45,8 @@ public record ColumnHashes(Set<ColumnName> columns, Secret key) implements Seria
 
   /** The entry as it may be sent. Null if it must be withheld. */
   @Nullable ChangeEntry apply(ChangeEntry entry) {
-    // A dead letter's value may have been hashed already. Under other rules it is of no use, and
-    // the
-    // scan that follows a change of the rules sends the cell.
+    // A dead letter's value may have been hashed already. Under other rules it is of no use,
+    // and the scan that follows a change of the rules sends the cell.
     if (entry.hashedWith() != null) {
       return covers(entry) && entry.hashedWith().equals(key.version()) ? entry : null;
     }

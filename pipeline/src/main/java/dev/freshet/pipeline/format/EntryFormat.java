@@ -65,6 +65,11 @@ public record EntryFormat(
     }
   }
 
+  /** What the record of a change of one entry would hold, without encoding it. */
+  public Map<TemplateField, Object> valuesOf(Change entry) {
+    return EntryFields.of(this, entry).values();
+  }
+
   private Optional<String> refusal(EntryFields values, int maxBytes) {
     // Checked before encoding, which could take six times the memory of a 100 MB cell.
     if (values.get(TemplateField.VALUE) instanceof ByteString value && value.size() > maxBytes) {

@@ -43,9 +43,9 @@ public final class ChangedRows {
   /** When each row's last change was received, oldest first. */
   private final Map<ByteString, Instant> waiting = new LinkedHashMap<>();
 
-  public ChangedRows(RowReader reader, WorkerClock clock) {
+  public ChangedRows(RowReader reader) {
     this.reader = reader;
-    this.clock = clock;
+    this.clock = reader.clock();
   }
 
   /** May give rows that were added earlier. */

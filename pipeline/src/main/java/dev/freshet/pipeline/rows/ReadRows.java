@@ -46,7 +46,7 @@ public final class ReadRows extends PTransform<PCollection<ByteString>, PCollect
     private static final long serialVersionUID = 1L;
 
     private final RowReader reader;
-    private final WorkerClock clock = WorkerClock.SYSTEM;
+
     private transient @Nullable ChangedRows rows;
 
     ReadFn(RowReader reader) {
@@ -55,7 +55,7 @@ public final class ReadRows extends PTransform<PCollection<ByteString>, PCollect
 
     @StartBundle
     public void start() {
-      rows = new ChangedRows(reader, clock);
+      rows = new ChangedRows(reader);
     }
 
     @ProcessElement

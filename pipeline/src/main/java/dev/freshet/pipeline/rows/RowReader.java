@@ -20,10 +20,18 @@ import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Reads rows as they now are. A read that fails throws, so it is never taken for a deleted row. */
-public record RowReader(SourceTable table, Columns columns, ChangeFilter filter)
+/**
+ * Reads rows as they now are. A read that fails throws, so it is never taken for a deleted row.
+ *
+ * @param clock gives the rows their versions
+ */
+public record RowReader(SourceTable table, Columns columns, ChangeFilter filter, WorkerClock clock)
     implements Serializable {
   private static final int LONGEST_KEY = 4096;
+
+  public RowReader(SourceTable table, Columns columns, ChangeFilter filter) {
+    this(table, columns, filter, WorkerClock.SYSTEM);
+  }
 
   /** Asks for the cells that are needed, of no row yet. */
   public Query query() {

@@ -1,9 +1,5 @@
 package dev.freshet.pipeline.rows;
 
-import static java.util.Objects.requireNonNullElse;
-
-import com.google.api.gax.core.NoCredentialsProvider;
-import com.google.api.gax.grpc.InstantiatingGrpcChannelProvider;
 import com.google.cloud.bigtable.admin.v2.BaseBigtableTableAdminClient;
 import com.google.cloud.bigtable.admin.v2.BaseBigtableTableAdminSettings;
 import com.google.cloud.bigtable.data.v2.BigtableDataClient;
@@ -12,6 +8,7 @@ import com.google.cloud.bigtable.data.v2.models.TableId;
 import com.google.cloud.bigtable.data.v2.stub.metrics.NoopMetricsProvider;
 import com.google.common.net.HostAndPort;
 import dev.freshet.columns.KeySchema;
+import dev.freshet.pipeline.emulator.Emulator;
 import java.io.IOException;
 import java.io.Serializable;
 import java.io.UncheckedIOException;
@@ -28,11 +25,7 @@ public record SourceTable(
   /** Follows {@code BIGTABLE_EMULATOR_HOST}. */
   public static SourceTable of(String project, String instance, String name, String appProfile) {
     return new SourceTable(
-        project,
-        instance,
-        name,
-        appProfile,
-        requireNonNullElse(System.getenv("BIGTABLE_EMULATOR_HOST"), ""));
+        project, instance, name, appProfile, Emulator.hostIn("BIGTABLE_EMULATOR_HOST"));
   }
 
   public TableId id() {
@@ -46,16 +39,7 @@ public record SourceTable(
 
   public KeySchema keySchema() throws IOException {
     BaseBigtableTableAdminSettings.Builder settings = BaseBigtableTableAdminSettings.newBuilder();
-    if (!emulatorHost.isEmpty()) {
-      settings
-          .setCredentialsProvider(NoCredentialsProvider.create())
-          .setEndpoint(emulatorHost)
-          .setTransportChannelProvider(
-              InstantiatingGrpcChannelProvider.newBuilder()
-                  .setEndpoint(emulatorHost)
-                  .setChannelConfigurator(channel -> channel.usePlaintext())
-                  .build());
-    }
+    Emulator.redirect(settings, emulatorHost);
     try (BaseBigtableTableAdminClient admin =
         BaseBigtableTableAdminClient.create(settings.build())) {
       return new KeySchema(

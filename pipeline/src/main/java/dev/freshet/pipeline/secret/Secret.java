@@ -1,11 +1,9 @@
 package dev.freshet.pipeline.secret;
 
-import static java.util.Objects.requireNonNullElse;
-
-import com.google.api.gax.core.NoCredentialsProvider;
 import com.google.cloud.secretmanager.v1.SecretManagerServiceClient;
 import com.google.cloud.secretmanager.v1.SecretManagerServiceSettings;
 import com.google.protobuf.ByteString;
+import dev.freshet.pipeline.emulator.Emulator;
 import java.io.IOException;
 import java.io.Serializable;
 import java.io.UncheckedIOException;
@@ -17,22 +15,12 @@ import java.io.UncheckedIOException;
 public record Secret(String version, String emulatorHost) implements Serializable {
   /** Follows {@code SECRET_MANAGER_EMULATOR_HOST}. */
   public static Secret of(String version) {
-    return new Secret(
-        version, requireNonNullElse(System.getenv("SECRET_MANAGER_EMULATOR_HOST"), ""));
+    return new Secret(version, Emulator.hostIn("SECRET_MANAGER_EMULATOR_HOST"));
   }
 
   public ByteString read() {
     SecretManagerServiceSettings.Builder settings = SecretManagerServiceSettings.newBuilder();
-    if (!emulatorHost.isEmpty()) {
-      settings
-          .setEndpoint(emulatorHost)
-          .setCredentialsProvider(NoCredentialsProvider.create())
-          .setTransportChannelProvider(
-              SecretManagerServiceSettings.defaultGrpcTransportProviderBuilder()
-                  .setEndpoint(emulatorHost)
-                  .setChannelConfigurator(channel -> channel.usePlaintext())
-                  .build());
-    }
+    Emulator.redirect(settings, emulatorHost);
     try (SecretManagerServiceClient client = SecretManagerServiceClient.create(settings.build())) {
       return client.accessSecretVersion(version).getPayload().getData();
     } catch (IOException e) {

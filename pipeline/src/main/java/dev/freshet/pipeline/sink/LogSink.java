@@ -13,10 +13,6 @@ public final class LogSink extends ChangeSink {
 
   private final Format format;
 
-  public LogSink() {
-    this(Columns.NONE);
-  }
-
   public LogSink(Columns columns) {
     super("Log");
     this.format = Formats.freshet(columns);

@@ -1,33 +1,19 @@
 package dev.freshet.pipeline.verify;
 
 import com.google.common.collect.Iterables;
-import com.google.protobuf.ByteString;
-import dev.freshet.pipeline.backfill.Backfill;
 import dev.freshet.pipeline.change.Change;
-import dev.freshet.pipeline.rows.ReadRows;
-import dev.freshet.pipeline.rows.RowReader;
-import dev.freshet.pipeline.sink.ChangeSink;
 import dev.freshet.pipeline.sink.bigquery.RowTable;
-import dev.freshet.pipeline.sink.bigquery.RowTableSink;
 import dev.freshet.pipeline.tabular.Field;
 import dev.freshet.pipeline.tabular.RowKeys;
 import dev.freshet.pipeline.tabular.RowLayout;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import org.apache.beam.sdk.Pipeline;
-import org.apache.beam.sdk.coders.AtomicCoder;
 import org.apache.beam.sdk.coders.BigEndianLongCoder;
 import org.apache.beam.sdk.coders.Coder;
 import org.apache.beam.sdk.coders.KvCoder;
 import org.apache.beam.sdk.coders.StringUtf8Coder;
-import org.apache.beam.sdk.extensions.protobuf.ByteStringCoder;
 import org.apache.beam.sdk.io.gcp.bigquery.BigQueryIO;
-import org.apache.beam.sdk.transforms.Filter;
 import org.apache.beam.sdk.transforms.MapElements;
 import org.apache.beam.sdk.transforms.join.CoGbkResult;
 import org.apache.beam.sdk.transforms.join.CoGroupByKey;
@@ -44,9 +30,7 @@ import org.apache.beam.sdk.values.TypeDescriptors;
  *
  * @param fields those that are compared, the key first
  */
-public record Comparison(RowTable copy, List<Field> fields) implements Serializable {
-  static final Coder<KV<String, Finding>> FINDINGS =
-      KvCoder.of(StringUtf8Coder.of(), new FindingCoder());
+record Comparison(RowTable copy, List<Field> fields) implements Serializable {
 
   private static final TupleTag<Long> TABLE = new TupleTag<>("table");
   private static final TupleTag<Long> COPY = new TupleTag<>("copy");
@@ -62,18 +46,6 @@ public record Comparison(RowTable copy, List<Field> fields) implements Serializa
   /** Reads, and is billed for, one column. */
   static Comparison ofKeys(RowTable copy) {
     return new Comparison(copy, List.of(copy.layout().fields().get(0)));
-  }
-
-  /**
-   * A table has no consumer to act on a scan's marker, so the job itself removes the rows that the
-   * scan did not see.
-   */
-  public static void heal(Backfill scan, RowTableSink sink, Pipeline pipeline) {
-    mend(
-        ofKeys(sink.format()).with(scan.writeTo(pipeline, sink)),
-        Set.of(Finding.EXTRA),
-        scan.reader(),
-        sink);
   }
 
   /** What was found of each key that either side has. */
@@ -123,27 +95,7 @@ public record Comparison(RowTable copy, List<Field> fields) implements Serializa
                     TypeDescriptors.kvs(
                         TypeDescriptors.strings(), TypeDescriptor.of(Finding.class)))
                 .via(row -> KV.of(row.getKey(), judge(row.getValue()))))
-        .setCoder(FINDINGS);
-  }
-
-  /**
-   * Reads again the rows of some findings, and sends them as they now are. So a row that has
-   * changed since the comparison comes to no harm.
-   */
-  static void mend(
-      PCollection<KV<String, Finding>> findings,
-      Set<Finding> which,
-      RowReader reader,
-      ChangeSink sink) {
-    findings
-        .apply("Wrong", Filter.by(row -> which.contains(row.getValue())))
-        .apply(
-            "WrongKeys",
-            MapElements.into(TypeDescriptor.of(ByteString.class))
-                .via(row -> RowKeys.bytes(row.getKey())))
-        .setCoder(ByteStringCoder.of())
-        .apply("ReadAgain", new ReadRows(reader))
-        .apply("Mend", sink);
+        .setCoder(FindingCoder.BY_KEY);
   }
 
   private static Finding judge(CoGbkResult row) {
@@ -157,19 +109,5 @@ public record Comparison(RowTable copy, List<Field> fields) implements Serializa
     }
     // BigQuery does not enforce a primary key, so the copy may hold one twice.
     return Iterables.elementsEqual(source, copied) ? Finding.MATCHING : Finding.DIFFERENT;
-  }
-
-  private static final class FindingCoder extends AtomicCoder<Finding> {
-    private static final long serialVersionUID = 1L;
-
-    @Override
-    public void encode(Finding finding, OutputStream out) throws IOException {
-      StringUtf8Coder.of().encode(finding.name(), out);
-    }
-
-    @Override
-    public Finding decode(InputStream in) throws IOException {
-      return Finding.valueOf(StringUtf8Coder.of().decode(in));
-    }
   }
 }

@@ -39,11 +39,13 @@ final class RecentChanges
 
   private final SourceTable table;
   private final ChangeFilter filter;
+  private final WorkerClock clock;
   private final Instant since;
 
-  RecentChanges(SourceTable table, ChangeFilter filter, Instant since) {
+  RecentChanges(SourceTable table, ChangeFilter filter, WorkerClock clock, Instant since) {
     this.table = table;
     this.filter = filter;
+    this.clock = clock;
     this.since = since;
   }
 
@@ -80,7 +82,7 @@ final class RecentChanges
     @ProcessElement
     public void read(@Element ByteStringRange first, OutputReceiver<KV<String, Boolean>> out)
         throws IOException {
-      Instant end = Instant.now().plus(WorkerClock.SKEW);
+      Instant end = clock.now().plus(WorkerClock.SKEW);
       Deque<ByteStringRange> unread = new ArrayDeque<>(List.of(first));
       for (int reads = 0; !unread.isEmpty(); reads++) {
         if (reads == MOST_READS) {

@@ -49,17 +49,20 @@ public record Verification(
         KeyedPCollectionTuple.of(SUSPECT, suspects)
             .and(
                 CHANGED,
-                suspects.apply("Recent", new RecentChanges(stream, scan.reader().filter(), since)))
+                suspects.apply(
+                    "Recent",
+                    new RecentChanges(
+                        stream, scan.reader().filter(), scan.reader().clock(), since)))
             .apply("JoinRecent", CoGroupByKey.create())
             .apply("Excuse", ParDo.of(new ExcuseFn()))
-            .setCoder(Comparison.FINDINGS);
+            .setCoder(FindingCoder.BY_KEY);
     PCollectionList.of(judged)
         .and(findings.apply("Matching", Filter.by(row -> row.getValue() == Finding.MATCHING)))
         .apply("All", Flatten.pCollections())
         .apply("Tally", Combine.globally(new Tally.Fn()))
         .apply("Report", ParDo.of(new ReportFn(report)));
     if (repair) {
-      Comparison.mend(
+      Repair.mend(
           judged,
           Set.of(Finding.MISSING, Finding.EXTRA, Finding.DIFFERENT, Finding.IN_FLIGHT),
           scan.reader(),

@@ -80,12 +80,13 @@ class ChangeJsonTest {
 
   @Test
   void leavesOutGarbageCollectionOnRequest() throws IOException {
+    ChangeFilter filter = new ChangeFilter(EVERYTHING.selection(), EVERYTHING.hashes(), false);
     mutation.startGcMutation(copyFromUtf8("row"), Instant.EPOCH, 0);
     mutation.deleteFamily("cf");
-    assertThat(finish("token", EVERYTHING.withoutGarbageCollection()).path("entries")).isEmpty();
+    assertThat(finish("token", filter).path("entries")).isEmpty();
     mutation.startUserMutation(copyFromUtf8("row"), "c1", COMMIT, 0);
     mutation.deleteFamily("cf");
-    assertThat(finish("token", EVERYTHING.withoutGarbageCollection()).path("entries")).hasSize(1);
+    assertThat(finish("token", filter).path("entries")).hasSize(1);
   }
 
   @Test

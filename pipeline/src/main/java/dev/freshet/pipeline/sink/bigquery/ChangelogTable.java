@@ -18,6 +18,7 @@ import static dev.freshet.pipeline.format.TemplateField.VALUE;
 import com.google.api.services.bigquery.model.TableFieldSchema;
 import com.google.api.services.bigquery.model.TableSchema;
 import com.google.common.collect.Maps;
+import com.google.protobuf.ByteString;
 import com.google.protobuf.DescriptorProtos.DescriptorProto;
 import com.google.protobuf.DescriptorProtos.FieldDescriptorProto;
 import com.google.protobuf.DescriptorProtos.FileDescriptorProto;
@@ -143,6 +144,14 @@ public record ChangelogTable(
       case INT32 -> "INT64";
       case MICROS -> numericTimestamps && field != COMMIT_TIMESTAMP ? "INT64" : "TIMESTAMP";
     };
+  }
+
+  /** A value from {@link EntryFormat#valuesOf}, in the class that its column's type takes. */
+  Object cellOf(TemplateField field, Object value) {
+    if (value instanceof ByteString text && sqlType(field).equals("STRING")) {
+      return text.toStringUtf8();
+    }
+    return value instanceof Integer number ? (Object) number.longValue() : value;
   }
 
   private TableFieldSchema column(TemplateField field) {

@@ -9,6 +9,7 @@ import dev.freshet.pipeline.change.ChangeEntry;
 import dev.freshet.pipeline.change.ColumnHashes;
 import dev.freshet.pipeline.change.HashOptions;
 import dev.freshet.pipeline.change.Identity;
+import dev.freshet.pipeline.change.Micros;
 import dev.freshet.pipeline.deadletter.DeadLetters;
 import dev.freshet.pipeline.format.TemplateField;
 import java.io.IOException;
@@ -116,7 +117,7 @@ final class KeepRefusedFn extends DoFn<BigQueryStorageApiInsertError, Void> {
       return Long.parseLong(text);
     }
     // Beam puts a space, a T or both between the date and the time.
-    Instant time = LocalDateTime.parse(text.replaceFirst("[ T]+", "T")).toInstant(ZoneOffset.UTC);
-    return time.getEpochSecond() * 1_000_000 + time.getNano() / 1_000;
+    return Micros.of(
+        LocalDateTime.parse(text.replaceFirst("[ T]+", "T")).toInstant(ZoneOffset.UTC));
   }
 }

@@ -6,15 +6,13 @@ import com.google.api.services.bigquery.model.TableRow;
 import com.google.api.services.bigquery.model.TableSchema;
 import com.google.api.services.bigquery.model.TimePartitioning;
 import com.google.cloud.bigquery.storage.v1.AppendRowsRequest;
-import com.google.protobuf.Descriptors.Descriptor;
-import com.google.protobuf.DynamicMessage;
 import dev.freshet.pipeline.change.Change;
 import dev.freshet.pipeline.deadletter.DeadLetters;
+import dev.freshet.pipeline.format.EntryFormat;
 import dev.freshet.pipeline.format.Format;
 import dev.freshet.pipeline.sink.ChangeSink;
 import dev.freshet.pipeline.tabular.TypedEntries;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -113,9 +111,8 @@ public final class TypedChangelogSink extends ChangeSink {
     private static final long serialVersionUID = 1L;
 
     private final ChangelogTable columns;
-    private final Format format;
+    private final EntryFormat format;
     private final TypedEntries typed;
-    private transient @Nullable Descriptor descriptor;
 
     ToRow(ChangelogTable columns, TypedEntries typed) {
       this.columns = columns;
@@ -125,17 +122,11 @@ public final class TypedChangelogSink extends ChangeSink {
 
     @Override
     public TableRow apply(Change entry) {
-      if (descriptor == null) {
-        descriptor = columns.descriptor();
-      }
+
       Map<String, Object> record = new HashMap<>(typed.valuesOf(entry, entry.entries().get(0)));
-      try {
-        DynamicMessage.parseFrom(descriptor, format.encodeAll(entry).get(0))
-            .getAllFields()
-            .forEach((field, value) -> record.put(field.getName(), value));
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
-      }
+      format
+          .valuesOf(entry)
+          .forEach((field, value) -> record.put(field.snakeName(), columns.cellOf(field, value)));
       return TableRows.rowOf(record);
     }
   }

@@ -9,6 +9,7 @@ import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.errors.RecordTooLargeException;
 import org.jspecify.annotations.Nullable;
 
+/** Finds a limit that workers may not read, by halving the guess each time a record is refused. */
 public final class Refusals implements ProducerInterceptor<byte[], byte[]> {
   private static final Map<String, Integer> CEILINGS = new ConcurrentHashMap<>();
 

@@ -1,18 +1,15 @@
 package dev.freshet.pipeline.sink.pubsub;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.google.api.gax.batching.BatchingSettings;
 import com.google.api.gax.core.InstantiatingExecutorProvider;
 import com.google.api.gax.core.NoCredentialsProvider;
-import com.google.api.gax.rpc.ClientSettings;
-import com.google.api.gax.rpc.TransportChannelProvider;
 import com.google.cloud.pubsub.v1.Publisher;
 import com.google.cloud.pubsub.v1.SchemaServiceClient;
 import com.google.cloud.pubsub.v1.SchemaServiceSettings;
 import com.google.cloud.pubsub.v1.TopicAdminClient;
 import com.google.cloud.pubsub.v1.TopicAdminSettings;
 import com.google.pubsub.v1.TopicName;
+import dev.freshet.pipeline.emulator.Emulator;
 import java.io.IOException;
 import java.io.Serializable;
 import java.time.Duration;
@@ -31,8 +28,7 @@ public record PubSubTopic(String name, String emulatorHost) implements Serializa
   /** Follows {@code PUBSUB_EMULATOR_HOST}. */
   public static PubSubTopic of(String project, String topic) {
     return new PubSubTopic(
-        TopicName.format(project, topic),
-        requireNonNullElse(System.getenv("PUBSUB_EMULATOR_HOST"), ""));
+        TopicName.format(project, topic), Emulator.hostIn("PUBSUB_EMULATOR_HOST"));
   }
 
   Publisher publisher(boolean ordered) throws IOException {
@@ -47,7 +43,7 @@ public record PubSubTopic(String name, String emulatorHost) implements Serializa
       builder
           .setEndpoint(emulatorHost)
           .setCredentialsProvider(NoCredentialsProvider.create())
-          .setChannelProvider(plaintext());
+          .setChannelProvider(Emulator.plaintext(emulatorHost));
     }
     return builder.build();
   }
@@ -58,29 +54,13 @@ public record PubSubTopic(String name, String emulatorHost) implements Serializa
     settings
         .publishSettings()
         .setBatchingSettings(BatchingSettings.newBuilder().setIsEnabled(false).build());
-    redirect(settings);
+    Emulator.redirect(settings, emulatorHost);
     return TopicAdminClient.create(settings.build());
   }
 
   SchemaServiceClient schemas() throws IOException {
     SchemaServiceSettings.Builder settings = SchemaServiceSettings.newBuilder();
-    redirect(settings);
+    Emulator.redirect(settings, emulatorHost);
     return SchemaServiceClient.create(settings.build());
-  }
-
-  private void redirect(ClientSettings.Builder<?, ?> settings) {
-    if (!emulatorHost.isEmpty()) {
-      settings
-          .setEndpoint(emulatorHost)
-          .setCredentialsProvider(NoCredentialsProvider.create())
-          .setTransportChannelProvider(plaintext());
-    }
-  }
-
-  private TransportChannelProvider plaintext() {
-    return TopicAdminSettings.defaultGrpcTransportProviderBuilder()
-        .setEndpoint(emulatorHost)
-        .setChannelConfigurator(channel -> channel.usePlaintext())
-        .build();
   }
 }

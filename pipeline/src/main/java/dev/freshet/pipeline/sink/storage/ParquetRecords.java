@@ -2,8 +2,8 @@ package dev.freshet.pipeline.sink.storage;
 
 import com.google.protobuf.ByteString;
 import dev.freshet.columns.ColumnType;
+import dev.freshet.pipeline.change.Micros;
 import dev.freshet.pipeline.tabular.Field;
-import dev.freshet.pipeline.tabular.Micros;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.List;

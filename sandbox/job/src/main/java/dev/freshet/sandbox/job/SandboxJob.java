@@ -52,12 +52,12 @@ public final class SandboxJob {
       LoopbackClients clients,
       StatusFiles reports,
       boolean graphOnly) {
-    Pipeline pipeline = ChangeStreamTemplate.build(options, clients::applyTo);
+    Pipeline pipeline = ChangeStreamTemplate.build(options, clients::applyTo, new SkewedClock());
     reports.steps(BeamInternals.steps(pipeline).stream().map(step -> step.getFullName()).toList());
     if (graphOnly) {
       return;
     }
-    SkewedClock.install(pipeline);
+
     // A batch job does not retry for ever: an exception fails it.
     HeldRecords held = new HeldRecords(Optional::empty);
     if (options.as(StreamingOptions.class).isStreaming()) {

@@ -199,26 +199,7 @@ class AuditedSinksIT {
     byte[] value = new byte[17 << 20];
     new Random(1).nextBytes(value);
     Change change =
-        new Change(
-            "id",
-            Change.Type.USER,
-            "shop",
-            "orders",
-            bytes("row"),
-            Instant.EPOCH,
-            "c1",
-            0,
-            List.of(
-                new ChangeEntry(
-                    ChangeEntry.Kind.SET_CELL,
-                    "cf",
-                    bytes("q"),
-                    0L,
-                    null,
-                    ByteString.copyFrom(value),
-                    null)),
-            null,
-            null);
+        Samples.change(ChangeEntry.setCell("cf", bytes("q"), 0, ByteString.copyFrom(value)));
     ChangeStreamOptions options =
         options("--gcsOutputDirectory=gs://out/files --outputFileFormat=FRESHET");
     Pipeline pipeline = Pipeline.create(options);

@@ -148,18 +148,7 @@ class ChangelogTest {
   }
 
   private static Change change(ByteString key, ChangeEntry... entries) {
-    return new Change(
-        "id",
-        Change.Type.USER,
-        "shop",
-        "orders",
-        key,
-        Instant.parse("2027-01-02T10:00:00.123456Z"),
-        "c1",
-        0,
-        List.of(entries),
-        null,
-        null);
+    return Samples.change(key, Instant.parse("2027-01-02T10:00:00.123456Z"), entries);
   }
 
   private void write(String launch, Change... changes) throws ReflectiveOperationException {

@@ -115,21 +115,7 @@ class KafkaIT {
         };
     Logger.getLogger("").addHandler(handler);
 
-    bench.send(
-        List.of(
-            new Change(
-                "id",
-                Change.Type.USER,
-                "shop",
-                "orders",
-                bytes("row"),
-                Instant.EPOCH,
-                "c1",
-                0,
-                List.of(ChangeEntry.setCell("d", bytes("q"), 0, bytes("v"))),
-                null,
-                null)),
-        sink);
+    bench.send(List.of(Samples.change(ChangeEntry.setCell("d", bytes("q"), 0, bytes("v")))), sink);
 
     Logger.getLogger("").removeHandler(handler);
     assertThat(broker.records(auth.name()))
@@ -197,19 +183,7 @@ class KafkaIT {
     broker.createTopic("hidden", Map.of("max.message.bytes", "150000"));
     broker.hideSettings("hidden");
     ByteString large = bytes("x".repeat(400_000));
-    Change change =
-        new Change(
-            "id",
-            Change.Type.USER,
-            "shop",
-            "orders",
-            bytes("row"),
-            Instant.EPOCH,
-            "c1",
-            0,
-            List.of(ChangeEntry.setCell("d", bytes("q"), 0, large)),
-            null,
-            null);
+    Change change = Samples.change(ChangeEntry.setCell("d", bytes("q"), 0, large));
     KafkaSink sink =
         new KafkaSink(
             new KafkaTopic(

@@ -78,19 +78,7 @@ class LargeCellsTest {
     ByteString zeros = ByteString.copyFrom(new byte[1_700_000]);
     ChangeEntry cell =
         new ChangeEntry(ChangeEntry.Kind.SET_CELL, "cf", bytes("q"), 1000L, null, zeros, null);
-    Change change =
-        new Change(
-            "id",
-            Change.Type.USER,
-            "shop",
-            "orders",
-            bytes("row"),
-            Instant.EPOCH,
-            "",
-            0,
-            List.of(cell),
-            null,
-            null);
+    Change change = Samples.change(cell);
 
     assertThat(messages(change, 9_000_000)).singleElement().asString().hasSizeLessThan(2_300_000);
   }

@@ -57,22 +57,11 @@ class PrivacyTest {
   private final Secret key = bench.secret("key", KEY);
   private final ChangeFilter filter = filter(key, "d:email");
   private final Change change =
-      new Change(
-          "",
-          Change.Type.USER,
-          "shop",
-          "orders",
-          bytes("row"),
-          Instant.EPOCH,
-          "c1",
-          0,
-          List.of(
-              cell("d", "email", EMAIL),
-              cell("d", "name", "plain"),
-              cell("d", "ssn", "unlisted"),
-              cell("private", "x", "unlisted")),
-          null,
-          null);
+      Samples.change(
+          cell("d", "email", EMAIL),
+          cell("d", "name", "plain"),
+          cell("d", "ssn", "unlisted"),
+          cell("private", "x", "unlisted"));
 
   @TempDir Path dir;
 

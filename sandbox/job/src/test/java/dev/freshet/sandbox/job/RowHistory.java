@@ -142,7 +142,8 @@ final class RowHistory {
   }
 
   private void read(List<ByteString> keys) {
-    ChangedRows changed = new ChangedRows(reader, worker());
+    ChangedRows changed =
+        new ChangedRows(new RowReader(reader.table(), reader.columns(), reader.filter(), worker()));
     keys.forEach(key -> changed.add(key, sent::add));
     changed.flush(sent::add);
   }

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.api.services.bigquery.model.TableReference;
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Maps;
 import com.google.common.primitives.Longs;
 import com.google.protobuf.ByteString;
 import com.google.zetasql.Analyzer;
@@ -30,14 +31,16 @@ import dev.freshet.pipeline.change.Change;
 import dev.freshet.pipeline.change.ChangeEntry;
 import dev.freshet.pipeline.change.ChangeFilter;
 import dev.freshet.pipeline.change.Snapshot;
+import dev.freshet.pipeline.format.TemplateField;
 import dev.freshet.pipeline.rows.RowReader;
+import dev.freshet.pipeline.sink.bigquery.BigQuerySink;
 import dev.freshet.pipeline.sink.bigquery.ChangelogTable;
 import dev.freshet.pipeline.sink.bigquery.RowTable;
 import dev.freshet.pipeline.sink.bigquery.RowTableSink;
 import dev.freshet.pipeline.sink.bigquery.TypedChangelogSink;
 import dev.freshet.pipeline.tabular.RowLayout;
 import dev.freshet.pipeline.tabular.TypedEntries;
-import dev.freshet.pipeline.verify.Comparison;
+import dev.freshet.pipeline.verify.Repair;
 import dev.freshet.pipeline.verify.Verification;
 import dev.freshet.sandbox.bigtable.Mutations;
 import dev.freshet.sandbox.bigtable.Rows;
@@ -202,23 +205,12 @@ class RowTableIT {
 
   @Test
   void theChangelogGetsTypedValuesBesideEachEntry() {
-    List<ChangeEntry> entries =
-        List.of(
-            ChangeEntry.setCell("d", bytes("price"), 1000, bytes("1.5")),
-            ChangeEntry.setCell("d", bytes("paid"), 1000, ByteString.fromHex("fe")));
     Change change =
-        new Change(
-            "id",
-            Change.Type.USER,
-            "shop",
-            "orders",
+        Samples.change(
             bytes("a#1"),
             Instant.parse("2027-03-01T00:00:00Z"),
-            "c1",
-            0,
-            entries,
-            null,
-            null);
+            ChangeEntry.setCell("d", bytes("price"), 1000, bytes("1.5")),
+            ChangeEntry.setCell("d", bytes("paid"), 1000, ByteString.fromHex("fe")));
 
     bench.send(
         List.of(change),
@@ -247,6 +239,43 @@ class RowTableIT {
             row ->
                 row.get("entry_index").equals(1L)
                     && String.valueOf(row.get("row_errors")).contains("neither true nor false"));
+  }
+
+  @Test
+  void aTypedChangelogHoldsWhatThePlainOneDoes() {
+    Change change =
+        Samples.change(
+            ByteString.fromHex("ff00"),
+            Instant.parse("2027-03-01T00:00:00.123456Z"),
+            ChangeEntry.setCell("d", bytes("é"), 1000, bytes("text")),
+            ChangeEntry.setCell("d", ByteString.fromHex("fe"), 2000, ByteString.fromHex("fd")),
+            new ChangeEntry(
+                ChangeEntry.Kind.DELETE_CELLS, "d", bytes("q"), 1000L, 3000L, null, null),
+            new ChangeEntry(ChangeEntry.Kind.DELETE_FAMILY, "d", null, null, null, null, null));
+
+    for (boolean raw : List.of(false, true)) {
+      ChangelogTable changelog =
+          new ChangelogTable(
+              raw ? Set.copyOf(TemplateField.BYTES_COLUMNS.keySet()) : Set.of(),
+              raw,
+              Set.of("big_query_commit_timestamp"),
+              true);
+      TableReference plain =
+          new TableReference()
+              .setProjectId("demo-project")
+              .setDatasetId("shop")
+              .setTableId("plain_" + raw);
+      TableReference typed = plain.clone().setTableId("typed_" + raw);
+      bench.send(List.of(change), BigQuerySink.to(plain, changelog, bench.deadLetters()));
+      bench.send(
+          List.of(change),
+          new TypedChangelogSink(
+              typed, null, changelog, new TypedEntries(columns), bench.deadLetters()));
+
+      assertThat(untypedRows(typed))
+          .hasSize(4)
+          .containsExactlyInAnyOrderElementsOf(untypedRows(plain));
+    }
   }
 
   /** ZetaSQL does not know max_staleness, so it checks that statement but for the option's name. */
@@ -362,7 +391,7 @@ class RowTableIT {
   }
 
   private void backfill() {
-    bench.run(pipeline -> Comparison.heal(scan(), sink(), pipeline));
+    bench.run(pipeline -> Repair.heal(scan(), sink(), pipeline));
   }
 
   private JsonNode verify(Instant since, boolean repair) throws IOException {
@@ -372,5 +401,13 @@ class RowTableIT {
             new Verification(scan(), bench.source(table), since, repair, report.toString())
                 .applyTo(pipeline, sink()));
     return new ObjectMapper().readTree(report.toFile());
+  }
+
+  private static List<Map<String, Object>> untypedRows(TableReference name) {
+    return bench.bigQuery.rows(Workbench.DATASET + "/tables/" + name.getTableId()).stream()
+        .map(
+            row ->
+                Maps.filterKeys(row, column -> !Set.of("columns", "row_errors").contains(column)))
+        .toList();
   }
 }

@@ -18,7 +18,6 @@ import dev.freshet.pipeline.change.ColumnHashes;
 import dev.freshet.pipeline.format.Format;
 import dev.freshet.pipeline.format.Formats;
 import dev.freshet.pipeline.rows.ChangedRows;
-import dev.freshet.pipeline.rows.WorkerClock;
 import dev.freshet.pipeline.sink.bigquery.RowTable;
 import dev.freshet.pipeline.sink.bigquery.RowTableSink;
 import dev.freshet.pipeline.tabular.RowKeys;
@@ -162,7 +161,7 @@ class TrueCopyTest {
   void aBurstOfChangesToARowIsOneReadAndAFailedReadDeletesNothing() {
     RowHistory history = new RowHistory(bench, TIME, new Random(0), Columns.NONE, filter(0));
     List<Change> sent = new ArrayList<>();
-    ChangedRows changed = new ChangedRows(history.reader, WorkerClock.SYSTEM);
+    ChangedRows changed = new ChangedRows(history.reader);
     IntStream.range(0, 100).forEach(unused -> changed.add(bytes("hot"), sent::add));
     changed.flush(sent::add);
     assertThat(sent).singleElement().matches(row -> row.type() == Change.Type.ROW_DELETED);

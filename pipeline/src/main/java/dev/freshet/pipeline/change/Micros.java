@@ -1,4 +1,4 @@
-package dev.freshet.pipeline.tabular;
+package dev.freshet.pipeline.change;
 
 import java.time.Instant;
 
