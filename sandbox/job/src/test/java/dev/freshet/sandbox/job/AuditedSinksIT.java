@@ -394,11 +394,11 @@ class AuditedSinksIT {
 
   private String[] arguments(String more) {
     return ("--runner=DirectRunner --blockOnRun=false --targetParallelism=16 --project=demo-project"
-            + " --bigtableReadInstanceId=shop --bigtableReadTableId=orders"
-            + " --bigtableChangeStreamAppProfile=default --dlqDirectory=gs://out/dead"
-            + " --gcsUploadBufferSizeBytes=8388608"
-            + " --credentialFactoryClass=org.apache.beam.sdk.extensions.gcp.auth.NoopCredentialFactory"
-            + " --gcsEndpoint="
+                + " --bigtableReadInstanceId=shop --bigtableReadTableId=orders"
+                + " --bigtableChangeStreamAppProfile=default --dlqDirectory=gs://out/dead"
+                + " --gcsUploadBufferSizeBytes=8388608"
+                + " --credentialFactoryClass=org.apache.beam.sdk.extensions.gcp.auth.NoopCredentialFactory"
+                + " --gcsEndpoint="
             + rest.url()
             + "/storage/v1/ "
             + more)
