@@ -58,6 +58,8 @@ final class CommandReference {
           }
         }
       }
+      // The example shows these.
+      own.removeAll(List.of("| `NAME` | The pipeline. |", "| `FILE` | The spec. |"));
       if (!own.isEmpty()) {
         sections
             .append("\n| Argument | Meaning |\n|---|---|\n")
@@ -70,8 +72,7 @@ final class CommandReference {
         (row, names) -> groups.computeIfAbsent(names, unused -> new ArrayList<>()).add(row));
     StringBuilder text =
         new StringBuilder(
-            "This part is generated from the commands' help, by `mvn test -pl cli -am"
-                + " -Dfreshet.rewriteManual`.\n");
+            "This is the commands' own help. `orders` stands for your pipeline's name.\n");
     text.append(sections).append("\n### Shared options\n");
     groups.forEach(
         (names, rows) ->

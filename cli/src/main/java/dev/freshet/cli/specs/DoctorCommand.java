@@ -23,10 +23,8 @@ import picocli.CommandLine.Parameters;
     name = "doctor",
     header = "Check a spec or a pipeline against the project, and print each fix.",
     description =
-        "Checks the table and its change stream, retention, app profiles, the metadata table, the"
-            + " template and the sink; for a pipeline, also its job's Runner v2 and Streaming"
-            + " Engine. Tries the columns on a sample of rows, and names the grants that only a"
-            + " worker can try. Uses your own credentials.",
+        "With your own credentials, it checks the table, app profiles, template, sink and any job,"
+            + " and tries the columns on a sample of rows.",
     footer = "%nExamples: freshet doctor orders.yaml%n          freshet doctor orders")
 public final class DoctorCommand extends DeploymentCommand {
   @Parameters(paramLabel = "FILE|NAME", description = "A spec file, or the name of a pipeline.")
