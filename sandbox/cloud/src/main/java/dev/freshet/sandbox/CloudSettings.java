@@ -52,8 +52,8 @@ public record CloudSettings(
             Duration.ofMinutes(30)),
         new DeliveryPolicy(
             Duration.ofMinutes(10),
-            Duration.ofSeconds(10),
-            Duration.ofMinutes(10),
+            Duration.ofSeconds(20),
+            Duration.ofMinutes(2),
             DEAD_LETTERS,
             50),
         Duration.ofMinutes(1));

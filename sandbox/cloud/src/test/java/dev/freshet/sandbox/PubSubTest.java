@@ -136,7 +136,7 @@ class PubSubTest extends ServedCloud {
     PubSub pubSub = services.pubSub();
     String push = Trigger.REQUEST.subscription();
     String id = pubSub.publish(Trigger.REQUEST.topic(), "poison");
-    for (int attempt = 1; attempt <= 20; attempt++) {
+    for (int attempt = 1; attempt <= 50; attempt++) {
       ReceivedMessage delivery = pubSub.pull(push, 1).get(0);
       assertThat(delivery.getDeliveryAttempt()).isEqualTo(attempt);
       pubSub.modifyAckDeadline(push, List.of(delivery.getAckId()), Duration.ZERO);

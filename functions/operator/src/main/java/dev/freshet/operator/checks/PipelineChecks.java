@@ -3,18 +3,14 @@ package dev.freshet.operator.checks;
 import dev.freshet.api.input.Problem;
 import dev.freshet.api.spec.Deployment;
 import dev.freshet.api.spec.Spec;
-import dev.freshet.api.status.Status;
 import dev.freshet.api.text.Durations;
-import dev.freshet.api.text.Text;
 import dev.freshet.api.time.Times;
 import dev.freshet.operator.cloud.Job;
 import dev.freshet.operator.cloud.JobState;
 import dev.freshet.operator.ports.ChangeStreams;
 import dev.freshet.operator.ports.Cloud;
 import dev.freshet.operator.state.PipelineRecord;
-import dev.freshet.operator.status.Statuses;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -45,25 +41,13 @@ public final class PipelineChecks {
     return findings;
   }
 
-  public List<Problem> examine(PipelineRecord record, Instant now) {
+  public List<Problem> examine(PipelineRecord record) {
     List<Problem> findings = examine(record.spec());
     record
         .active()
         .flatMap(job -> Checks.attempt("job", findings, () -> cloud.jobs().get(record.ref(job))))
         .filter(job -> job.state() == JobState.RUNNING)
         .ifPresent(job -> checkJob(job, findings));
-    Status status = Statuses.of(record, now);
-    for (int i = 0; i < status.attention().size(); i++) {
-      findings.add(Problem.at(status.concerns().get(i), status.attention().get(i)));
-    }
-    status
-        .earlyAdvice()
-        .ifPresent(
-            advice ->
-                findings.add(
-                    Problem.at(
-                        Text.of(status.diagnosis().orElseThrow()),
-                        "%s To get ahead of a page, %s.".formatted(status.note(), advice))));
     return findings;
   }
 

@@ -6,6 +6,7 @@ import dev.freshet.api.request.Pin;
 import dev.freshet.api.spec.Source;
 import dev.freshet.api.spec.Spec;
 import dev.freshet.api.status.Status;
+import dev.freshet.api.text.Text;
 import dev.freshet.operator.checks.PipelineChecks;
 import dev.freshet.operator.cloud.Checkpoint;
 import dev.freshet.operator.cloud.CloudException;
@@ -16,6 +17,7 @@ import dev.freshet.operator.state.PipelineRecord;
 import dev.freshet.operator.state.Verification;
 import dev.freshet.operator.status.Statuses;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Optional;
@@ -73,7 +75,22 @@ public final class PipelineView {
 
   /** What a person should fix in the pipeline or its job. */
   public List<Problem> examine(Instant now) {
-    return new PipelineChecks(pipelines.deployment(), pipelines.cloud()).examine(record, now);
+    List<Problem> findings =
+        new ArrayList<>(
+            new PipelineChecks(pipelines.deployment(), pipelines.cloud()).examine(record));
+    Status status = liveStatus(now);
+    for (int i = 0; i < status.attention().size(); i++) {
+      findings.add(Problem.at(status.concerns().get(i), status.attention().get(i)));
+    }
+    status
+        .earlyAdvice()
+        .ifPresent(
+            advice ->
+                findings.add(
+                    Problem.at(
+                        Text.of(status.diagnosis().orElseThrow()),
+                        "%s To get ahead of a page, %s.".formatted(status.note(), advice))));
+    return findings;
   }
 
   public boolean canReplay() {

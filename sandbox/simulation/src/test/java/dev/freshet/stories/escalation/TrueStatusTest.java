@@ -9,7 +9,7 @@ import dev.freshet.api.event.EventType;
 import dev.freshet.api.status.Diagnosis;
 import dev.freshet.api.status.Status;
 import dev.freshet.api.text.Json;
-import dev.freshet.operator.checks.PipelineChecks;
+import dev.freshet.operator.query.Pipelines;
 import dev.freshet.operator.status.Statuses;
 import dev.freshet.sandbox.bigtable.Faults;
 import dev.freshet.sandbox.jobs.memory.SinkState;
@@ -149,7 +149,8 @@ class TrueStatusTest extends Scenario {
 
     assertThat(status().attention()).isEmpty();
     assertThat(status().earlyAdvice()).get().asString().contains("check the sink");
-    assertThat(new PipelineChecks(sim.deployment(), sim.ports()).examine(record(), now()))
+    assertThat(
+            new Pipelines(sim.deployment(), sim.ports(), sim.store()).require(NAME).examine(now()))
         .singleElement()
         .matches(found -> found.field().equals("sink-down"));
   }

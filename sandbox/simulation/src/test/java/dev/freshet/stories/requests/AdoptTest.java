@@ -208,13 +208,10 @@ class AdoptTest extends Scenario {
   void doctorFindsAJobWithoutStreamingEngine() {
     adopt(launchByHand(Map.of(SourceParameters.NAME, "legacy")), Map.of());
     PipelineChecks doctor = new PipelineChecks(sim.deployment(), sim.ports());
-    assertThat(doctor.examine(record(), now()))
-        .singleElement()
-        .asString()
-        .contains("Streaming Engine");
+    assertThat(doctor.examine(record())).singleElement().asString().contains("Streaming Engine");
 
     restart();
-    assertThat(doctor.examine(record(), now())).isEmpty();
+    assertThat(doctor.examine(record())).isEmpty();
   }
 
   private void restart() {

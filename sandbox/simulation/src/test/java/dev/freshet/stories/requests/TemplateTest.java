@@ -112,8 +112,7 @@ class TemplateTest extends Scenario {
 
     deployUntilGood();
     delete(copies().get(0).path());
-    assertThat(new PipelineChecks(sim.deployment(), sim.ports()).examine(record(), now()))
-        .isEmpty();
+    assertThat(new PipelineChecks(sim.deployment(), sim.ports()).examine(record())).isEmpty();
     assertThat(copies()).isEmpty();
   }
 
