@@ -85,7 +85,7 @@ public abstract class RequestCommand extends OperatorCommand {
         sender.check(request);
         confirm(console);
       }
-      Event answer = sender.send(request);
+      Event answer = sender.send(request, patience);
       Outcome outcome =
           answer.type() == EventType.ACCEPTED
               ? follow(

@@ -17,6 +17,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.UUID;
+import org.apache.commons.lang3.compare.ComparableUtils;
 
 /** Publishes a request, and waits for the operator to leave its answer in the state table. */
 public record RequestSender(GoogleCloud google, Console console) {
@@ -39,6 +40,11 @@ public record RequestSender(GoogleCloud google, Console console) {
   }
 
   public Event send(OutgoingRequest request) throws InterruptedException {
+    return send(request, PATIENCE);
+  }
+
+  Event send(OutgoingRequest request, Duration timeout) throws InterruptedException {
+    Duration patience = ComparableUtils.min(PATIENCE, timeout);
     String sender =
         console.shell().variable("FRESHET_SENDER").orElse(System.getProperty("user.name"));
     OutgoingRequest identified =
@@ -52,7 +58,7 @@ public record RequestSender(GoogleCloud google, Console console) {
     boolean warned = false;
     google.requests().publish(identified.fields());
     for (long pauseMillis = 50;
-        !Times.passed(PATIENCE, sent, Instant.now());
+        !Times.passed(patience, sent, Instant.now());
         pauseMillis = Math.min(1000, pauseMillis * 3 / 2)) {
       Thread.sleep(pauseMillis);
       if (!warned && Times.passed(USUAL_WAIT, sent, Instant.now())) {
@@ -69,6 +75,6 @@ public record RequestSender(GoogleCloud google, Console console) {
     }
     throw Failure.ofOperation(
         "The operator has not answered request %s in %s. It may still act on it; see the request function's log."
-            .formatted(parsed.id(), Durations.format(PATIENCE)));
+            .formatted(parsed.id(), Durations.format(patience)));
   }
 }

@@ -31,8 +31,9 @@ public enum Diagnosis {
           Optional.of(
               "add nodes to Bigtable, spread a hot node's row keys, or raise"
                   + " scaling.bigtableCpuLimit");
-      case REPLICATION_STALL -> Optional.of("check Bigtable's replication");
-      case STARTING, HEALTHY, BEHIND, TOO_FEW_WORKERS, UNKNOWN -> Optional.empty();
+      // A sink that has just gone down looks like a stall at first.
+      case REPLICATION_STALL, STARTING, HEALTHY, BEHIND, TOO_FEW_WORKERS, UNKNOWN ->
+          Optional.empty();
     };
   }
 }

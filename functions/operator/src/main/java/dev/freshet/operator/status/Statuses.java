@@ -29,6 +29,9 @@ import org.apache.commons.lang3.compare.ComparableUtils;
 
 /** Derives what people are told from the record. */
 public final class Statuses {
+  private static final String CHECK_THE_TICK =
+      "; check the tick's Cloud Scheduler job and the tick function's log.";
+
   private Statuses() {}
 
   public static Status of(PipelineRecord record, Instant now) {
@@ -51,23 +54,41 @@ public final class Statuses {
             .filter(
                 time ->
                     Times.passed(lease, time, now) && !(record.phase() instanceof Phase.Deleted))
-            .map(time -> "The operator's tick has not run for " + Durations.between(time, now))
-            .or(
-                () ->
-                    job.flatMap(active -> active.progress().checkpoint())
-                        .map(Checkpoint::writtenAt)
-                        .filter(seen -> Times.passed(lease, seen, live.orElseThrow().writtenAt()))
-                        .map(
-                            seen ->
-                                "The operator has not looked at this job for "
-                                    + Durations.between(seen, now)))
             .map(
-                text ->
-                    text + "; check the tick's Cloud Scheduler job and the tick function's log.");
+                time ->
+                    "The operator's tick has not run for "
+                        + Durations.between(time, now)
+                        + CHECK_THE_TICK)
+            .or(() -> job.flatMap(active -> neglect(record, active, live.orElseThrow(), now)));
     return of(
         job.map(active -> record.with(active.at(live.orElseThrow(), now))).orElse(record),
         silence,
         now);
+  }
+
+  /** Until a job has been seen to read, the record's checkpoint is that of the job before it. */
+  private static Optional<String> neglect(
+      PipelineRecord record, Phase.Active job, Checkpoint live, Instant now) {
+    String advice =
+        record
+            .observed()
+            .find(Obstacle.FailedReading.class)
+            .map(
+                failed ->
+                    ", since a reading fails (%s); check that service.".formatted(failed.answer()))
+            .orElse(CHECK_THE_TICK);
+    return job.progress()
+        .checkpoint()
+        .map(Checkpoint::writtenAt)
+        .filter(
+            seen ->
+                job.progress().isFlowing()
+                    && Times.passed(record.spec().timeouts().lease(), seen, live.writtenAt()))
+        .map(
+            seen ->
+                "The operator has not looked at this job for "
+                    + Durations.between(seen, now)
+                    + advice);
   }
 
   private static Status of(PipelineRecord record, Optional<String> silence, Instant now) {
@@ -124,15 +145,11 @@ public final class Statuses {
 
   private static Diagnosis diagnosisOf(PipelineRecord record, Phase.Active job, Instant now) {
     Diagnosis found = record.observed().scaling().condition();
-    // Scaling sees only that Dataflow's watermark waits. A stall would stop the checkpoint too.
-    if (found == Diagnosis.REPLICATION_STALL && isHeld(record, job)) {
-      return Diagnosis.SINK_DOWN;
-    }
-    // Readers stand just as still when Bigtable does not answer them.
-    if (found == Diagnosis.SINK_DOWN
-        && (record.observed().has(Obstacle.UnreadableStream.class)
-            || record.observed().has(Obstacle.FailedReading.class))) {
-      return Diagnosis.UNKNOWN;
+    if (found == Diagnosis.REPLICATION_STALL || found == Diagnosis.SINK_DOWN) {
+      if (Delivery.blamesSink(record, job)) {
+        return Diagnosis.SINK_DOWN;
+      }
+      return found == Diagnosis.SINK_DOWN ? Diagnosis.UNKNOWN : found;
     }
     // The diagnosis is as old as the last pass.
     return found == Diagnosis.HEALTHY && record.isStale(now) ? Diagnosis.UNKNOWN : found;
@@ -218,6 +235,7 @@ public final class Statuses {
                 .filter(stop -> stop.isForSleep() && stop.cancelledAt().isEmpty())
                 .isPresent();
     return planned
+        && record.spec().workers().scalesToZero()
         && record.desired().wantsJob()
         && record.active().flatMap(job -> job.evidence().confirmation().doubt()).isEmpty();
   }

@@ -32,8 +32,9 @@ record GoodJobStays(Truth truth) {
           subject.name,
           "job " + job.id() + " was stopped, though it is a person's");
     }
-    // A stop that went unanswered may yet land, so it is repeated even if its cause has passed.
-    if (subject.toldToStop.add(job.id())
+    // A stop is sent until it takes effect, even if its cause has passed, since a call may land
+    // late.
+    if (subject.stopsSent.add(job.id())
         && !wasAskedToStop(subject, launch)
         && !followsStopByHand(subject, job)
         && !isFaulty(subject, job)

@@ -23,13 +23,27 @@ final class OneReader {
     }
   }
 
+  /** A person's job that Freshet has paged about, and has launched nothing beside since. */
+  private static boolean isExcused(Subject subject, JobFacts job, List<JobFacts> running) {
+    return subject.isPersons(job)
+        && subject
+            .toldOfAt(job)
+            .filter(
+                told ->
+                    running.stream()
+                        .noneMatch(
+                            other ->
+                                !subject.isPersons(other)
+                                    && subject.launchOf(other).decidedAt.isAfter(told)))
+            .isPresent();
+  }
+
   /** A late call may leave two readers, for three ticks that can act. */
   void afterStep(Subject subject, List<JobFacts> active, boolean operatorCouldAct) {
     List<JobFacts> running =
         active.stream().filter(job -> job.state() == JobState.RUNNING).toList();
     // Freshet may not stop a person's job, so it has to call them, unless it has no job of its own.
-    if (running.stream().filter(job -> !(subject.isPersons(job) && subject.wasToldOf(job))).count()
-            < 2
+    if (running.stream().filter(job -> !isExcused(subject, job, running)).count() < 2
         || running.stream().allMatch(subject::isPersons)) {
       subject.ticksWithTwoReaders = 0;
       return;

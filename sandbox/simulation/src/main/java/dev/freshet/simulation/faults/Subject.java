@@ -1,8 +1,9 @@
 package dev.freshet.simulation.faults;
 
+import dev.freshet.api.event.Concern;
 import dev.freshet.api.event.Event;
-import dev.freshet.api.event.EventType;
 import dev.freshet.api.spec.Bounds;
+import dev.freshet.api.text.Text;
 import dev.freshet.sandbox.bigtable.ChangeStream;
 import dev.freshet.sandbox.bigtable.TableName;
 import dev.freshet.sandbox.dataflow.JobFacts;
@@ -59,7 +60,7 @@ final class Subject {
   final Set<String> stoppedByHand = new HashSet<>();
 
   /** The ids of the jobs that Freshet has tried to stop. */
-  final Set<String> toldToStop = new HashSet<>();
+  final Set<String> stopsSent = new HashSet<>();
 
   /** The events and jobs that a person has acted on, by id. */
   final Set<String> advised = new HashSet<>();
@@ -156,10 +157,15 @@ final class Subject {
     return custody.isPersons(launchOf(job));
   }
 
-  boolean wasToldOf(JobFacts job) {
+  /** When Freshet first said that this job has the pipeline's name. */
+  Optional<Instant> toldOfAt(JobFacts job) {
     return life().stream()
-        .anyMatch(
-            event -> event.type() == EventType.ESCALATED && event.reason().contains(job.id()));
+        .filter(
+            event ->
+                Text.of(Concern.NAME_TAKEN).equals(event.details().get("concern"))
+                    && event.reason().contains(job.id()))
+        .map(Event::time)
+        .findFirst();
   }
 
   /** A deploy has created the pipeline, or an adoption has. */

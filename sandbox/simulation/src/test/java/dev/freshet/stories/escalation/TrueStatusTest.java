@@ -123,10 +123,57 @@ class TrueStatusTest extends Scenario {
       run(STEP);
     }
     assertThat(launched()).hasSize(2);
+    assertThat(events(EventType.ESCALATED))
+        .noneMatch(event -> "misses-target".equals(event.details().get("concern")));
 
     jobs.setSink(SinkState.UP);
     runUntil(() -> status().health() == Status.Health.HEALTHY);
     assertNothingLost();
+  }
+
+  @Test
+  void aJobThatExpiredInAnOutageLeavesNoBlameOnTheSink() {
+    stream.enable(Duration.ofDays(1));
+    deployUntilGood();
+    bigtable.faults().setOutage(Faults.Outage.STREAMS);
+    skip(hours(25));
+    bigtable.faults().setOutage(Faults.Outage.NONE);
+    runUntil(EventType.GAP);
+    assertThat(status().attention()).noneMatch(toDo -> toDo.contains("sink"));
+  }
+
+  @Test
+  void aResumedJobIsNotTakenForOneThatTheOperatorNeglects() {
+    deployUntilGood();
+    control("suspend");
+    run(hours(1));
+    control("resume");
+    Pipelines pipelines = new Pipelines(sim.deployment(), sim.ports(), sim.store());
+    for (int i = 0; i < 30; i++) {
+      sim.clock().advance(STEP);
+      sim.cloud().advance();
+      assertThat(pipelines.require(NAME).liveStatus(now()).attention()).isEmpty();
+      sim.deliver();
+    }
+  }
+
+  @Test
+  void doctorSeesThatTheTickHasStopped() {
+    deployUntilGood();
+    sim.services().scheduler().pause();
+    run(minutes(20));
+    assertThat(
+            new Pipelines(sim.deployment(), sim.ports(), sim.store()).require(NAME).examine(now()))
+        .anyMatch(found -> found.field().equals("operator-silent"));
+  }
+
+  @Test
+  void aWokenJobIsUnprovenUnderASpecThatNoLongerSleeps() {
+    deploy("{workers: {min: 0}, freshness: {target: 1h}}");
+    runUntil(() -> record().active().filter(job -> job.isCatchingUp()).isPresent());
+    deploy("freshness: {target: 1h}");
+    assertThat(status().health()).isEqualTo(Status.Health.UNPROVEN);
+    runUntilGood();
   }
 
   @Test
@@ -192,6 +239,8 @@ class TrueStatusTest extends Scenario {
   void aStreamThatIsOffIsNotBlamedOnTheSink() {
     deployUntilGood();
     stream.disable();
+    run(hours(1));
+    stream.enable(Duration.ofDays(1));
     run(hours(1));
     assertThat(events(EventType.ESCALATED))
         .extracting(event -> event.details().get("concern"))

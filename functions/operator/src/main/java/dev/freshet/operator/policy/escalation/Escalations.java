@@ -13,9 +13,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 
-/**
- * What needs a person is never stored. It is worked out from the record whenever it is asked for.
- */
+/** What needs a person, worked out from the facts in the record whenever it is asked for. */
 public final class Escalations {
   /** These are no reason for a stream to get nowhere. */
   private static final Set<Concern> ASIDES =
@@ -32,14 +30,14 @@ public final class Escalations {
 
   public static List<ToDo> of(PipelineRecord record, Instant now) {
     List<ToDo> all = found(record, now);
-    if (isUnexplained(all)) {
-      Leftovers.of(record).ifPresent(all::add);
+    if (isUnexplained(all) && !(record.phase() instanceof Phase.Deleted)) {
+      Leftovers.of(record).or(() -> TargetConcerns.of(record, now)).ifPresent(all::add);
     }
     all.sort(Comparator.comparing(ToDo::concern));
     return all;
   }
 
-  /** Those that follow from what is seen now. */
+  /** Those with a cause that is seen now. */
   static List<ToDo> found(PipelineRecord record, Instant now) {
     List<ToDo> all = new ArrayList<>();
     record
@@ -54,7 +52,7 @@ public final class Escalations {
     all.addAll(VerifyConcerns.of(record, now));
     record.active().ifPresent(job -> all.addAll(JobConcerns.of(record, job, now)));
     if (isUnexplained(all)) {
-      Watchdog.of(record, now).or(() -> TargetConcerns.of(record, now)).ifPresent(all::add);
+      Watchdog.of(record, now).ifPresent(all::add);
     }
     return all;
   }

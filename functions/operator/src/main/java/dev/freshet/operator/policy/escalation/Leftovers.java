@@ -1,16 +1,19 @@
 package dev.freshet.operator.policy.escalation;
 
 import dev.freshet.api.event.Concern;
+import dev.freshet.operator.policy.recovery.Delivery;
 import dev.freshet.operator.state.Obstacle.Unresolved;
 import dev.freshet.operator.state.Phase;
 import dev.freshet.operator.state.PipelineRecord;
+import dev.freshet.operator.state.Stop;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.Set;
 
 /**
- * A restart cures no sink. So a concern about delivery outlasts its job, until another job has
- * delivered. Otherwise the alert would close for as long as it takes to find the same fault again.
+ * A restart cures no sink. So a concern that points to the sink outlasts its job, until another job
+ * has delivered. Otherwise the alert would close for as long as it takes to find the same fault
+ * again.
  */
 public final class Leftovers {
   private static final Set<Concern> OF_DELIVERY =
@@ -25,9 +28,17 @@ public final class Leftovers {
     boolean settled =
         !record.desired().wantsJob()
             || (record.phase() instanceof Phase.Waiting waiting && waiting.isResumable())
+            // A fault in the stream explains the trouble.
+            || record
+                .active()
+                .flatMap(Phase.Active::stop)
+                .filter(stop -> stop.by() == Stop.By.FAULT)
+                .isPresent()
+            || record.stream().retries().margin().isPresent()
             || reading.filter(job -> job.evidence().confirmation().proven()).isPresent();
     PipelineRecord kept = settled ? record.with(Unresolved.class, Optional.empty()) : record;
     return reading
+        .filter(job -> Delivery.blamesSink(kept, job))
         .flatMap(
             job ->
                 Escalations.found(kept, now).stream()

@@ -157,7 +157,8 @@ final class PipelineConcerns {
 
   private static Optional<ToDo> bottleneck(PipelineRecord record, Obstacle.Bottleneck found) {
     // A stream that cannot be read looks like one whose sink is down.
-    if (record.observed().has(Obstacle.UnreadableStream.class)) {
+    if (record.observed().has(Obstacle.UnreadableStream.class)
+        || record.active().flatMap(job -> job.evidence().continuity().flaw()).isPresent()) {
       return Optional.empty();
     }
     String failure =
@@ -166,7 +167,7 @@ final class PipelineConcerns {
             .find(Obstacle.FailedReading.class)
             .map(
                 failed ->
-                    " One of Freshet's own readings fails too (%s), so the fault may lie in that service."
+                    " One of Freshet's own readings fails too (%s), so check Bigtable first."
                         .formatted(failed.answer()))
             .orElse("");
     // One matter under either name, so that a wavering diagnosis calls no one twice.

@@ -29,9 +29,11 @@ final class TargetConcerns {
   private static Optional<String> losesGround(PipelineRecord record, Instant now) {
     boolean atMaximum =
         record
-            .active()
-            .filter(job -> job.sizing().bounds().max() >= record.spec().workers().limits().max())
-            .isPresent();
+                .active()
+                .filter(
+                    job -> job.sizing().bounds().max() >= record.spec().workers().limits().max())
+                .isPresent()
+            && record.observed().scaling().condition().remedy().isEmpty();
     return Lateness.needsPerson(record, now)
         ? Optional.of(
             "is not catching up in good time. "

@@ -3,6 +3,7 @@ package dev.freshet.operator.policy.recovery;
 import dev.freshet.api.spec.Recovery;
 import dev.freshet.api.spec.Spec;
 import dev.freshet.api.spec.TemplateParameters;
+import dev.freshet.api.status.Diagnosis;
 import dev.freshet.api.time.Times;
 import dev.freshet.operator.cloud.JobError;
 import dev.freshet.operator.cloud.Sample;
@@ -12,7 +13,10 @@ import dev.freshet.operator.decision.Reading;
 import dev.freshet.operator.state.Cause;
 import dev.freshet.operator.state.Confirmation;
 import dev.freshet.operator.state.Confirmation.Candidate;
+import dev.freshet.operator.state.Observed;
+import dev.freshet.operator.state.Obstacle;
 import dev.freshet.operator.state.Phase;
+import dev.freshet.operator.state.PipelineRecord;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -106,6 +110,19 @@ public final class Delivery {
         && last.candidate()
             .filter(seen -> !Times.passed(rule.holdTime(), seen.position(), seen.seenAt()))
             .isPresent();
+  }
+
+  /**
+   * Readers stand just as still when Bigtable does not answer them, so that alone does not blame
+   * the sink.
+   */
+  public static boolean blamesSink(PipelineRecord record, Phase.Active job) {
+    Observed seen = record.observed();
+    return !job.evidence().confirmation().sinkErrors().isEmpty()
+        || isHeldPastCheckpoint(job, record.stream().applied().spec().recovery())
+        || (seen.scaling().condition() == Diagnosis.SINK_DOWN
+            && !seen.has(Obstacle.UnreadableStream.class)
+            && !seen.has(Obstacle.FailedReading.class));
   }
 
   /** The job has this pass's checkpoint and continuity. */

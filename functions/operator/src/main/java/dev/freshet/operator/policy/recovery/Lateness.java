@@ -34,6 +34,9 @@ public final class Lateness {
                 active ->
                     active.progress().isFlowing()
                         && active.stop().isEmpty()
+                        // A flawed job is about to be replaced, and its successor gets time to
+                        // catch up.
+                        && active.evidence().continuity().flaw().isEmpty()
                         && record.isStale(now));
     if (job.isPresent() && !seen.job().checkpoint().isKnown()) {
       return record;

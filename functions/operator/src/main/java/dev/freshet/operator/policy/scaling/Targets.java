@@ -132,7 +132,12 @@ final class Targets {
                     .observed()
                     .find(Bottleneck.class)
                     .map(
-                        old -> new Bottleneck(old.jobId(), old.atMaximum(), advice.reason() + ".")))
+                        old ->
+                            new Bottleneck(
+                                old.jobId(),
+                                old.atMaximum(),
+                                advice.reason()
+                                    + "; this clears once the stream meets its target.")))
         .map(found -> record.with(Bottleneck.class, Optional.of(found)))
         .orElse(record);
   }
