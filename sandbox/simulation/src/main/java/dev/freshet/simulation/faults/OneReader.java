@@ -1,6 +1,9 @@
 package dev.freshet.simulation.faults;
 
+import dev.freshet.api.event.Concern;
+import dev.freshet.api.event.Event;
 import dev.freshet.api.spec.SourceParameters;
+import dev.freshet.api.text.Text;
 import dev.freshet.operator.cloud.LaunchRequest;
 import dev.freshet.sandbox.dataflow.JobFacts;
 import dev.freshet.sandbox.dataflow.JobState;
@@ -27,7 +30,10 @@ final class OneReader {
   private static boolean isExcused(Subject subject, JobFacts job, List<JobFacts> running) {
     return subject.isPersons(job)
         && subject
-            .toldOfAt(job)
+            .pagesAbout(job)
+            .filter(page -> Text.of(Concern.NAME_TAKEN).equals(page.details().get("concern")))
+            .map(Event::time)
+            .findFirst()
             .filter(
                 told ->
                     running.stream()

@@ -189,7 +189,7 @@ record People(Dice dice, Mailbox mailbox, Console console, Truth truth) {
       return;
     }
     for (JobFacts job : truth.active(subject)) {
-      if (!subject.isPersons(job) || subject.toldOfAt(job).isEmpty()) {
+      if (!subject.isPersons(job) || subject.pagesAbout(job).findAny().isEmpty()) {
         continue;
       }
       if (job.state() == JobState.RUNNING && subject.advised.add(job.id())) {

@@ -1,9 +1,8 @@
 package dev.freshet.simulation.faults;
 
-import dev.freshet.api.event.Concern;
 import dev.freshet.api.event.Event;
+import dev.freshet.api.event.EventType;
 import dev.freshet.api.spec.Bounds;
-import dev.freshet.api.text.Text;
 import dev.freshet.sandbox.bigtable.ChangeStream;
 import dev.freshet.sandbox.bigtable.TableName;
 import dev.freshet.sandbox.dataflow.JobFacts;
@@ -157,15 +156,10 @@ final class Subject {
     return custody.isPersons(launchOf(job));
   }
 
-  /** When Freshet first said that this job has the pipeline's name. */
-  Optional<Instant> toldOfAt(JobFacts job) {
+  /** The escalations that name a job. */
+  Stream<Event> pagesAbout(JobFacts job) {
     return life().stream()
-        .filter(
-            event ->
-                Text.of(Concern.NAME_TAKEN).equals(event.details().get("concern"))
-                    && event.reason().contains(job.id()))
-        .map(Event::time)
-        .findFirst();
+        .filter(event -> event.type() == EventType.ESCALATED && event.reason().contains(job.id()));
   }
 
   /** A deploy has created the pipeline, or an adoption has. */
