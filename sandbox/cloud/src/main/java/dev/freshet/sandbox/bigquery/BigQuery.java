@@ -47,6 +47,7 @@ public final class BigQuery {
   private final Map<String, Table> tables = new TreeMap<>();
   private final List<String> statements = new ArrayList<>();
   private final Refusals refusals = new Refusals();
+  private int mostRowErrors = Integer.MAX_VALUE;
 
   public BigQuery(InstantSource clock) {
     this.clock = clock;
@@ -66,6 +67,15 @@ public final class BigQuery {
   /** Of appends, by table. INVALID_ARGUMENT is said of each row, and any other code of the call. */
   public Refusals refusals() {
     return refusals;
+  }
+
+  /** A reply then names only so many bad rows, and the writer learns of the rest as it retries. */
+  public synchronized void setMostRowErrors(int most) {
+    mostRowErrors = most;
+  }
+
+  synchronized int mostRowErrors() {
+    return mostRowErrors;
   }
 
   public synchronized List<String> datasetNames() {

@@ -110,7 +110,8 @@ final class WriteService extends BigQueryWriteGrpc.BigQueryWriteImplBase {
             .refusals()
             .of(table)
             .filter(refusal -> refusal.code() == ServiceException.Code.INVALID_ARGUMENT);
-    for (int i = 0; i < rows.size(); i++) {
+    int mostErrors = bigQuery.mostRowErrors();
+    for (int i = 0; i < rows.size() && response.getRowErrorsCount() < mostErrors; i++) {
       try {
         if (ofEachRow.isPresent()) {
           throw ofEachRow.get();

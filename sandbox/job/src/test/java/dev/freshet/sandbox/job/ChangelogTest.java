@@ -1,7 +1,6 @@
 package dev.freshet.sandbox.job;
 
 import static dev.freshet.sandbox.bigtable.Shop.bytes;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
@@ -14,18 +13,14 @@ import dev.freshet.pipeline.ChangeStreamTemplate;
 import dev.freshet.pipeline.change.Change;
 import dev.freshet.pipeline.change.ChangeCoder;
 import dev.freshet.pipeline.change.ChangeEntry;
-import dev.freshet.pipeline.format.ChangeJsonReader;
 import dev.freshet.pipeline.sink.bigquery.BigQuerySink;
 import dev.freshet.pipeline.template.Shape;
 import dev.freshet.pipeline.template.Sinks;
-import dev.freshet.sandbox.transport.Json;
 import java.io.IOException;
 import java.io.Serializable;
 import java.lang.reflect.Method;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -206,16 +201,6 @@ class ChangelogTest {
   }
 
   private List<Change> letters() throws IOException {
-    List<Change> letters = new ArrayList<>();
-    try (Stream<Path> files = Files.walk(deadLetters)) {
-      for (Path file : files.filter(Files::isRegularFile).toList()) {
-        Files.readAllLines(file)
-            .forEach(
-                line ->
-                    letters.add(
-                        ChangeJsonReader.read(Json.parse(line.getBytes(UTF_8)).get("message"))));
-      }
-    }
-    return letters;
+    return Workbench.letters(deadLetters);
   }
 }

@@ -31,8 +31,11 @@ import dev.freshet.pipeline.change.Change;
 import dev.freshet.pipeline.change.ChangeEntry;
 import dev.freshet.pipeline.change.ChangeFilter;
 import dev.freshet.pipeline.change.Snapshot;
+import dev.freshet.pipeline.deadletter.ReadDeadLetters;
 import dev.freshet.pipeline.format.TemplateField;
+import dev.freshet.pipeline.rows.ReadRows;
 import dev.freshet.pipeline.rows.RowReader;
+import dev.freshet.pipeline.sink.ChangeSink;
 import dev.freshet.pipeline.sink.bigquery.BigQuerySink;
 import dev.freshet.pipeline.sink.bigquery.ChangelogTable;
 import dev.freshet.pipeline.sink.bigquery.RowTable;
@@ -45,8 +48,11 @@ import dev.freshet.pipeline.verify.Verification;
 import dev.freshet.sandbox.bigtable.Mutations;
 import dev.freshet.sandbox.bigtable.Rows;
 import dev.freshet.sandbox.bigtable.TableName;
+import dev.freshet.sandbox.rpc.ServiceException;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.math.BigDecimal;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -56,6 +62,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.beam.sdk.extensions.protobuf.ByteStringCoder;
+import org.apache.beam.sdk.transforms.Create;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -79,6 +89,7 @@ class RowTableIT {
   private final String copy = Workbench.DATASET + "/tables/" + table.table();
   private Columns columns = Workbench.columns(EVERY_TYPE);
   private Duration staleness = Duration.ZERO;
+  private String letters = bench.deadLetters();
 
   @BeforeAll
   static void start(@TempDir Path dir) throws IOException {
@@ -278,6 +289,104 @@ class RowTableIT {
     }
   }
 
+  @Test
+  void aRefusedUpsertOrDeleteIsALetterThatReplays() {
+    for (Columns layout : List.of(columns, Columns.NONE)) {
+      columns = layout;
+      rows.mutate(bytes("gone"), List.of(Mutations.set("d", "status", bytes("paid"))));
+      stream("gone");
+      rows.mutate(bytes("gone"), List.of(Mutations.deleteRow()));
+      String key = "a#" + layout.isEmpty();
+      writeOrders(key);
+      rows.mutate(bytes(key), List.of(Mutations.set("d", "paid", bytes("perhaps"))));
+
+      assertThat(refusedKeys(() -> stream(key, "gone"))).containsExactlyInAnyOrder(key, "gone");
+      String first = letters;
+      assertThat(refusedKeys(() -> replayRows(first))).containsExactlyInAnyOrder(key, "gone");
+      replayRows(letters);
+
+      assertThat(bench.bigQuery.rows(copy))
+          .extracting(row -> row.get("row_key"))
+          .contains(key)
+          .doesNotContain("gone");
+    }
+  }
+
+  @Test
+  void aScanAndARepairKeepWhatIsRefused() {
+    writeOrders("gone");
+    stream("gone");
+    rows.mutate(bytes("gone"), List.of(Mutations.deleteRow()));
+    writeOrders("a#1");
+
+    assertThat(refusedKeys(this::backfill)).containsExactlyInAnyOrder("a#1", "gone");
+    Verification repair =
+        new Verification(
+            scan(),
+            bench.source(table),
+            Instant.now(),
+            true,
+            bench.dir.resolve("repair.json").toString());
+    assertThat(refusedKeys(() -> bench.run(pipeline -> repair.applyTo(pipeline, sink()))))
+        .containsExactlyInAnyOrder("a#1", "gone");
+  }
+
+  /** Beam's own record of what each row came from slips once it has taken a row out of a batch. */
+  @Test
+  void eachRowHasItsOwnLetterWhenABatchIsRefusedMoreThanOnce() {
+    String[] keys = IntStream.range(0, 12).mapToObj(i -> "a#" + i).toArray(String[]::new);
+    writeOrders(keys);
+    bench.bigQuery.setMostRowErrors(2);
+    try {
+      assertThat(refusedKeys(() -> stream(keys))).containsExactlyInAnyOrder(keys);
+    } finally {
+      bench.bigQuery.setMostRowErrors(Integer.MAX_VALUE);
+    }
+  }
+
+  @Test
+  void aRefusedEntryOfEitherChangelogIsALetterThatReplays() {
+    ChangeEntry[] entries = {
+      ChangeEntry.setCell("d", bytes("status"), 1000, ByteString.fromHex("fd")),
+      ChangeEntry.setCell("sum", bytes("n"), 1000, int64(200)),
+      ChangeEntry.setCell("d", bytes("price"), 1000, bytes("-12.50")),
+      ChangeEntry.setCell("d", bytes("ratio"), 1000, int64(Double.doubleToLongBits(0.1))),
+      ChangeEntry.setCell("d", bytes("paid"), 1000, bytes("true")),
+      ChangeEntry.setCell("d", bytes("at"), 1000, int64(-1)),
+      ChangeEntry.setCell("d", bytes("details"), 1000, bytes("{\"a\": [1]}")),
+      new ChangeEntry(ChangeEntry.Kind.DELETE_CELLS, "d", bytes("q"), 1000L, 3000L, null, null),
+      new ChangeEntry(ChangeEntry.Kind.DELETE_FAMILY, "d", null, null, null, null, null)
+    };
+    Change change =
+        Samples.change(bytes("a#1"), Instant.parse("2027-03-01T00:00:00.123456Z"), entries);
+
+    for (boolean typed : List.of(false, true)) {
+      int before = typed ? entries.length : 0;
+      List<Change> kept = refused(() -> bench.send(List.of(change), changelog(typed)));
+      assertThat(kept).flatExtracting(Change::entries).containsExactlyInAnyOrder(entries);
+      assertThat(kept).allMatch(letter -> letter.commitTime().equals(change.commitTime()));
+
+      bench.run(pipeline -> pipeline.apply(read(letters)).apply(changelog(typed)));
+      assertThat(bench.bigQuery.rows(copy)).hasSize(before + entries.length);
+    }
+  }
+
+  /** Bigtable takes any timestamp, and BigQuery none after the year 9999. */
+  @Test
+  void aCellFromTheFarFutureIsALetterOfEitherChangelog() {
+    ChangeEntry[] entries = {
+      ChangeEntry.setCell("d", bytes("q"), 253_402_300_800_000_000L, ByteString.fromHex("fd")),
+      ChangeEntry.setCell("d", bytes("q"), Long.MAX_VALUE / 1000 * 1000, bytes("text"))
+    };
+    Change change = Samples.change(bytes("a#1"), Instant.parse("2027-03-01T00:00:00Z"), entries);
+
+    for (boolean typed : List.of(false, true)) {
+      assertThat(lettersOf(() -> bench.send(List.of(change), changelog(typed))))
+          .flatExtracting(Change::entries)
+          .containsExactlyInAnyOrder(entries);
+    }
+  }
+
   /** ZetaSQL does not know max_staleness, so it checks that statement but for the option's name. */
   @Test
   void everyStatementIsGoogleSql() throws IOException {
@@ -387,7 +496,68 @@ class RowTableIT {
   private RowTableSink sink() {
     return new RowTableSink(
         new RowTable("demo-project", "shop", table.table(), new RowLayout(columns), staleness),
-        bench.deadLetters());
+        letters);
+  }
+
+  private ChangeSink changelog(boolean typed) {
+    TableReference name =
+        new TableReference()
+            .setProjectId("demo-project")
+            .setDatasetId("shop")
+            .setTableId(table.table());
+    ChangelogTable changelog = new ChangelogTable(Set.of(), false, Set.of(), true);
+    return typed
+        ? new TypedChangelogSink(name, null, changelog, new TypedEntries(columns), letters)
+        : BigQuerySink.to(name, changelog, letters);
+  }
+
+  /** As the stream does for rows that have changed. */
+  private void stream(String... keys) {
+    List<ByteString> changed = Stream.of(keys).map(ByteString::copyFromUtf8).toList();
+    bench.run(
+        pipeline ->
+            pipeline
+                .apply(Create.of(changed).withCoder(ByteStringCoder.of()))
+                .apply(new ReadRows(scan().reader()))
+                .apply(sink()));
+  }
+
+  private void replayRows(String from) {
+    bench.run(
+        pipeline -> new ReadRows(scan().reader()).of(pipeline.apply(read(from))).apply(sink()));
+  }
+
+  private static ReadDeadLetters read(String from) {
+    return new ReadDeadLetters(from, "", ChangeFilter.parse("", ""));
+  }
+
+  private List<String> refusedKeys(Runnable job) {
+    return refused(job).stream().map(letter -> letter.rowKey().toStringUtf8()).toList();
+  }
+
+  /** The letters of a job whose every row BigQuery refuses. */
+  private List<Change> refused(Runnable job) {
+    Runnable relent =
+        bench
+            .bigQuery
+            .refusals()
+            .add(copy::equals, ServiceException.Code.INVALID_ARGUMENT, "No such value");
+    try {
+      return lettersOf(job);
+    } finally {
+      relent.run();
+    }
+  }
+
+  private List<Change> lettersOf(Runnable job) {
+    try {
+      Path folder = Files.createTempDirectory(bench.dir, "letters");
+      letters = folder + "/";
+      job.run();
+      return Workbench.letters(folder);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private void backfill() {

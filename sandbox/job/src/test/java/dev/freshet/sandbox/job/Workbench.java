@@ -1,5 +1,7 @@
 package dev.freshet.sandbox.job;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.bigtable.admin.v2.ColumnFamily;
 import com.google.bigtable.admin.v2.GcRule;
 import com.google.bigtable.admin.v2.Table;
@@ -9,6 +11,7 @@ import com.google.protobuf.ByteString;
 import dev.freshet.columns.Columns;
 import dev.freshet.pipeline.change.Change;
 import dev.freshet.pipeline.change.ChangeCoder;
+import dev.freshet.pipeline.format.ChangeJsonReader;
 import dev.freshet.pipeline.rows.SourceTable;
 import dev.freshet.pipeline.secret.Secret;
 import dev.freshet.pipeline.sink.ChangeSink;
@@ -20,17 +23,21 @@ import dev.freshet.sandbox.secrets.SecretManager;
 import dev.freshet.sandbox.transport.CallInterceptor;
 import dev.freshet.sandbox.transport.CallLog;
 import dev.freshet.sandbox.transport.Grpc;
+import dev.freshet.sandbox.transport.Json;
 import dev.freshet.sandbox.transport.Loopback;
 import io.grpc.Server;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.apache.beam.runners.direct.DirectOptions;
 import org.apache.beam.runners.direct.DirectRunner;
 import org.apache.beam.sdk.Pipeline;
@@ -125,6 +132,20 @@ final class Workbench implements Closeable {
 
   String deadLetters() {
     return dir.resolve("letters") + "/";
+  }
+
+  static List<Change> letters(Path folder) throws IOException {
+    List<Change> letters = new ArrayList<>();
+    try (Stream<Path> files = Files.walk(folder)) {
+      for (Path file : files.filter(Files::isRegularFile).toList()) {
+        Files.readAllLines(file)
+            .forEach(
+                line ->
+                    letters.add(
+                        ChangeJsonReader.read(Json.parse(line.getBytes(UTF_8)).get("message"))));
+      }
+    }
+    return letters;
   }
 
   void run(Consumer<Pipeline> steps) {
