@@ -46,6 +46,18 @@ class RunbookIT extends Rehearsal {
   }
 
   @Test
+  void aRowThatACopyRejectsIsReplayed() throws IOException {
+    freshet("deploy " + spec(COPY));
+    inject("sink-rejects");
+    freshet("sandbox write rejected status=paid");
+    raised("dead-letters");
+    clear();
+    freshet("dead-letters orders --replay --yes");
+    assertThat(freshet("sandbox read bigquery:shop")).contains("rejected");
+    ends("dead-letters");
+  }
+
+  @Test
   void rejectedChangesAreReplayed() throws IOException {
     freshet("deploy " + spec(TOPIC));
     inject("sink-rejects");
