@@ -24,7 +24,9 @@ public enum Goal {
       case RUNNING -> running || status.state() == Status.State.SLEEPING;
       case RESTARTED -> running && !pipeline.isRestartPending();
       case SUSPENDED -> status.state() == Status.State.SUSPENDED;
-      case DELETED -> status.state() == Status.State.DELETED && !pipeline.hasCheckpointsToRemove();
+      case DELETED ->
+          status.state() == Status.State.DELETED
+              && (!pipeline.hasCheckpointsToRemove() || pipeline.checkpointsKeptFor().isPresent());
       case SIZED ->
           running
               ? pipeline.hasAppliedBounds(status.pin())

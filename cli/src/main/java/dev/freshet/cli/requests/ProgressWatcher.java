@@ -57,7 +57,11 @@ final class ProgressWatcher {
 
   Ending follow(Goal goal, Duration timeout) throws InterruptedException {
     Instant began = Instant.now();
-    PipelineView pipeline = catchUp();
+    Optional<PipelineView> first = Optional.empty();
+    while (first.isEmpty() && !Times.passed(timeout, began, Instant.now())) {
+      first = console.retrying(this::catchUp);
+    }
+    PipelineView pipeline = first.orElseGet(this::catchUp);
     while (true) {
       Status status = pipeline.status(Instant.now());
       Optional<Ending> ending = ending(goal, pipeline, status);
@@ -125,7 +129,7 @@ final class ProgressWatcher {
       return Optional.of(
           cutShort
               ? new Ending(false, "The backfill ended before it had scanned the table.", status)
-              : new Ending(true, summary(goal, status), status));
+              : new Ending(true, summary(goal, pipeline, status), status));
     }
     if (status.frozen() || (goal.needsJob() && !pipeline.wantsJob())) {
       String hold =
@@ -166,14 +170,18 @@ final class ProgressWatcher {
                     : "\nTo mend them, add --repair."));
   }
 
-  private static String summary(Goal goal, Status status) {
-    return "%s%s is %s%s%s."
+  private static String summary(Goal goal, PipelineView pipeline, Status status) {
+    return "%s%s is %s%s%s.%s"
         .formatted(
             goal == Goal.ANSWER ? "Accepted. For now, " : "",
             status.name(),
             Text.of(status.state()),
             status.frozen() ? " and frozen" : "",
-            status.pin().map(pin -> ", pinned at " + pin.bounds()).orElse(""));
+            status.pin().map(pin -> ", pinned at " + pin.bounds()).orElse(""),
+            pipeline
+                .checkpointsKeptFor()
+                .map(" Its connector rows are left, since job %s has its name."::formatted)
+                .orElse(""));
   }
 
   private boolean isFailure(Goal goal, Event event) {

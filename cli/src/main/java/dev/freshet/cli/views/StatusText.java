@@ -11,7 +11,6 @@ import dev.freshet.cli.shell.Tone;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A status in words. */
@@ -96,8 +95,8 @@ final class StatusText {
 
   /** Each under the name of its entry in the runbook. */
   private static List<String> toDo(Status status) {
-    return IntStream.range(0, status.attention().size())
-        .mapToObj(i -> "[%s] %s".formatted(status.concerns().get(i), status.attention().get(i)))
+    return status.toDo().stream()
+        .map(task -> "[%s] %s".formatted(task.concern(), task.text()))
         .toList();
   }
 
@@ -136,7 +135,7 @@ final class StatusText {
           workers(status),
           status.retentionHeadroomSeconds().map(StatusText::length).orElse("-"),
           Long.toString(status.gaps().stream().filter(gap -> !gap.backfilled()).count()),
-          Integer.toString(status.attention().size()));
+          Integer.toString(status.toDo().size()));
     }
     return Stream.concat(
             Stream.of(rows.toString()),

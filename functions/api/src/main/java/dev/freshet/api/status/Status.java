@@ -1,6 +1,8 @@
 package dev.freshet.api.status;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.freshet.api.request.Pin;
 import java.time.Instant;
 import java.util.List;
@@ -12,8 +14,7 @@ import java.util.Optional;
  * @param minWorkers with {@code maxWorkers}, the bounds last sent
  * @param nextRun when a sleeping pipeline's next job is launched
  * @param good whether the accepted spec is running or asleep, and has been healthy, sink included
- * @param attention what a person must do
- * @param concerns for each of those, the name of its entry in the runbook
+ * @param toDo what a person must do
  */
 @JsonInclude(JsonInclude.Include.ALWAYS)
 public record Status(
@@ -40,14 +41,27 @@ public record Status(
     Optional<String> backfillJob,
     Optional<Verified> verified,
     String note,
-    List<String> attention,
-    List<String> concerns) {
+    @JsonIgnore List<Task> toDo) {
+  /**
+   * @param concern the name of its entry in the runbook
+   */
+  public record Task(String concern, String text) {}
+
+  @JsonProperty
+  public List<String> attention() {
+    return toDo.stream().map(Task::text).toList();
+  }
+
+  @JsonProperty
+  public List<String> concerns() {
+    return toDo.stream().map(Task::concern).toList();
+  }
 
   /**
    * What a person may look into already, while the stream is in trouble but nobody has been called.
    */
   public Optional<String> earlyAdvice() {
-    return attention.isEmpty() && (health == Health.STALE || health == Health.UNPROVEN)
+    return toDo.isEmpty() && (health == Health.STALE || health == Health.UNPROVEN)
         ? diagnosis.flatMap(Diagnosis::remedy)
         : Optional.empty();
   }

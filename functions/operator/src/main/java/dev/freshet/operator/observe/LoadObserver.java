@@ -1,6 +1,5 @@
 package dev.freshet.operator.observe;
 
-import dev.freshet.api.spec.Scaling;
 import dev.freshet.api.spec.Spec;
 import dev.freshet.api.time.Times;
 import dev.freshet.operator.cloud.Checkpoint;
@@ -41,9 +40,7 @@ public final class LoadObserver {
   }
 
   public LoadReadings observe(Spec spec, JobRef job, Optional<Checkpoint> checkpoint, Instant now) {
-    if (spec.scaling().mode() == Scaling.Mode.OFF) {
-      return LoadReadings.NONE;
-    }
+
     Instant from = now.minus(spec.scaling().lookBack());
     boolean behind =
         checkpoint.isEmpty()

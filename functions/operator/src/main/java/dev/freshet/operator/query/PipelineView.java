@@ -12,6 +12,7 @@ import dev.freshet.operator.cloud.Checkpoint;
 import dev.freshet.operator.cloud.CloudException;
 import dev.freshet.operator.loop.RecordCopies;
 import dev.freshet.operator.state.Gaps;
+import dev.freshet.operator.state.Obstacle;
 import dev.freshet.operator.state.Phase;
 import dev.freshet.operator.state.PipelineRecord;
 import dev.freshet.operator.state.Verification;
@@ -79,9 +80,7 @@ public final class PipelineView {
         new ArrayList<>(
             new PipelineChecks(pipelines.deployment(), pipelines.cloud()).examine(record));
     Status status = liveStatus(now);
-    for (int i = 0; i < status.attention().size(); i++) {
-      findings.add(Problem.at(status.concerns().get(i), status.attention().get(i)));
-    }
+    status.toDo().forEach(task -> findings.add(Problem.at(task.concern(), task.text())));
     status
         .earlyAdvice()
         .ifPresent(
@@ -132,6 +131,11 @@ public final class PipelineView {
 
   public boolean hasCheckpointsToRemove() {
     return !record.stream().history().retired().isEmpty();
+  }
+
+  /** Someone else's job, for as long as which a deleted pipeline's connector rows stay. */
+  public Optional<String> checkpointsKeptFor() {
+    return record.observed().find(Obstacle.RowsKept.class).map(Obstacle.RowsKept::jobId);
   }
 
   public boolean isRetentionAtRisk() {

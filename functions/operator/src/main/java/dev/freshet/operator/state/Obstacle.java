@@ -45,6 +45,10 @@ public sealed interface Obstacle {
   @JsonTypeName("namesake")
   record Namesake(String jobId) implements Obstacle {}
 
+  /** A deleted pipeline's connector rows stay, since someone else's job may be using them. */
+  @JsonTypeName("rows-kept")
+  record RowsKept(String jobId) implements Obstacle {}
+
   /** The pipeline is frozen, and has a step to take. */
   @JsonTypeName("step-held-back")
   record StepHeldBack() implements Obstacle {}

@@ -133,9 +133,7 @@ public record ScalingMemory(
             0);
   }
 
-  /**
-   * For while the controller has no say, so that an old diagnosis is not shown as the present one.
-   */
+  /** For while the job does not read, so that an old diagnosis is not shown as the present one. */
   public ScalingMemory undiagnosed() {
     return condition == Diagnosis.STARTING
         ? this

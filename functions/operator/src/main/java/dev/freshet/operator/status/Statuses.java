@@ -1,17 +1,17 @@
 package dev.freshet.operator.status;
 
 import dev.freshet.api.spec.Bounds;
-import dev.freshet.api.status.Diagnosis;
 import dev.freshet.api.status.Gap;
 import dev.freshet.api.status.Status;
 import dev.freshet.api.status.Status.Health;
 import dev.freshet.api.status.Status.State;
+import dev.freshet.api.status.Status.Task;
 import dev.freshet.api.text.Durations;
 import dev.freshet.api.text.Text;
 import dev.freshet.api.time.Times;
 import dev.freshet.operator.cloud.Checkpoint;
+import dev.freshet.operator.policy.escalation.Diagnoses;
 import dev.freshet.operator.policy.escalation.Escalations;
-import dev.freshet.operator.policy.escalation.ToDo;
 import dev.freshet.operator.policy.recovery.Delivery;
 import dev.freshet.operator.policy.recovery.RetentionRisk;
 import dev.freshet.operator.state.Cause;
@@ -102,18 +102,16 @@ public final class Statuses {
                         : Optional.empty());
     State state = stateOf(record, now);
     boolean hasPosition = state != State.DELETED;
-    List<ToDo> toDos = Escalations.of(record, now);
-    List<String> attention =
-        Stream.concat(silence.stream(), toDos.stream().map(ToDo::text)).toList();
-    List<String> concerns =
+    List<Task> toDo =
         Stream.concat(
-                silence.map(unused -> "operator-silent").stream(),
-                toDos.stream().map(toDo -> Text.of(toDo.concern())))
+                silence.map(text -> new Task("operator-silent", text)).stream(),
+                Escalations.of(record, now).stream()
+                    .map(found -> new Task(Text.of(found.concern()), found.text())))
             .toList();
     return new Status(
         record.name(),
         state,
-        attention.isEmpty() ? healthOf(record, state, now) : Health.NEEDS_ATTENTION,
+        toDo.isEmpty() ? healthOf(record, state, now) : Health.NEEDS_ATTENTION,
         record.desired().generation(),
         job.map(Phase.Active::jobId),
         record.stream().jobName(),
@@ -126,7 +124,7 @@ public final class Statuses {
         RetentionRisk.headroom(record, now).map(Duration::toSeconds),
         bounds.map(Bounds::min),
         bounds.map(Bounds::max),
-        job.map(active -> diagnosisOf(record, active, now)),
+        job.map(active -> Diagnoses.of(record, active, now)),
         nextRun(record, now).filter(unused -> !record.desired().isFrozen()),
         record.desired().pinAt(now),
         record.desired().isFrozen(),
@@ -139,20 +137,7 @@ public final class Statuses {
         record.gaps().scan().map(Gaps.Scan::jobName),
         record.verification().flatMap(Verification::last),
         record.observed().note(),
-        attention,
-        concerns);
-  }
-
-  private static Diagnosis diagnosisOf(PipelineRecord record, Phase.Active job, Instant now) {
-    Diagnosis found = record.observed().scaling().condition();
-    if (found == Diagnosis.REPLICATION_STALL || found == Diagnosis.SINK_DOWN) {
-      if (Delivery.blamesSink(record, job)) {
-        return Diagnosis.SINK_DOWN;
-      }
-      return found == Diagnosis.SINK_DOWN ? Diagnosis.UNKNOWN : found;
-    }
-    // The diagnosis is as old as the last pass.
-    return found == Diagnosis.HEALTHY && record.isStale(now) ? Diagnosis.UNKNOWN : found;
+        toDo);
   }
 
   private static boolean isHeld(PipelineRecord record, Phase.Active job) {

@@ -22,6 +22,7 @@ import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class TrueStatusTest extends Scenario {
   @Test
@@ -97,6 +98,58 @@ class TrueStatusTest extends Scenario {
     assertThat(now()).isBefore(since.plus(minutes(16)));
     assertThat(status().diagnosis()).isNotEqualTo(Optional.of(Diagnosis.REPLICATION_STALL));
     assertThat(status().attention()).anyMatch(toDo -> toDo.contains("sink"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"pin", "advise", "off"})
+  void aSinkThatIsDownIsNamedThoughFreshetDoesNotScaleTheJob(String how) {
+    deployUntilGood("scaling: {mode: '%s'}".formatted(how.equals("pin") ? "auto" : how));
+    if (how.equals("pin")) {
+      control("pin", "min: 2, max: 20");
+    }
+    run(minutes(20));
+    assertThat(status().diagnosis()).contains(Diagnosis.HEALTHY);
+
+    jobs.setSink(SinkState.BLOCKING);
+    runUntil(() -> !status().attention().isEmpty());
+
+    assertThat(status().diagnosis()).contains(Diagnosis.SINK_DOWN);
+    assertThat(status().attention())
+        .singleElement()
+        .asString()
+        .contains("check the sink")
+        .doesNotContain("workers.max");
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2})
+  void aStreamThatItsPinStarvesIsToldOfThePin(int workers) {
+    dataflow.faults().slowWorkers(1, 1);
+    deployUntilGood("workers: {max: 2}");
+    control("pin", "min: %1$d, max: %1$d".formatted(workers));
+    writesPerStep = 150;
+
+    assertThat(runUntil(Concern.MISSES_TARGET).reason())
+        .contains("unpin")
+        .doesNotContain("workers.max");
+  }
+
+  @Test
+  void aCatchUpThatIsInGoodTimeOnlyNowAndThenPagesOnce() {
+    dataflow.faults().slowWorkers(1, 1);
+    deployUntilGood();
+    control("pin", "min: 1, max: 1");
+    writesPerStep = 60;
+    run(minutes(20));
+
+    for (int i = 0; i < 8; i++) {
+      writesPerStep = i % 2 == 0 ? 33 : 23;
+      run(minutes(10));
+    }
+
+    assertThat(events(EventType.ESCALATED)).as(timeline()).hasSize(1);
+    writesPerStep = 1;
+    runUntil(() -> status().health() == Status.Health.HEALTHY);
   }
 
   @Test

@@ -304,6 +304,20 @@ class ScalingTest extends Scenario {
   }
 
   @Test
+  void theEndOfAPinDoesNotBringBackAMaximumFromBeforeIt() {
+    restOnOneWorker(20);
+    control("pin", "min: 4, max: 4");
+    run(minutes(10));
+    writesPerStep = 90;
+    run(minutes(30));
+
+    control("unpin");
+    run(minutes(3));
+
+    assertThat(boundsInForce().max()).as(timeline()).isGreaterThanOrEqualTo(3);
+  }
+
+  @Test
   void adviseReportsAndSendsNothing() {
     deployUntilGood("workers: {min: 1, max: 2}", "scaling: {mode: advise}");
     writesPerStep = 2400;

@@ -79,6 +79,7 @@ class FixtureWriter extends Scenario {
     run(hours(2));
     keep(withEverythingLearnt(record()));
     keep(record().with(Obstacle.Namesake.class, Optional.of(new Obstacle.Namesake(jobId()))));
+    keep(record().with(Obstacle.RowsKept.class, Optional.of(new Obstacle.RowsKept(jobId()))));
     control("pin", "min: 2, max: 3, for: 10m");
     run(minutes(15));
   }

@@ -23,34 +23,43 @@ public final class Leftovers {
 
   /** Notes the concern before the job is stopped, since a stop ends the readings behind it. */
   public static PipelineRecord note(PipelineRecord record, Instant now) {
-    Optional<Phase.Active> reading = record.active().filter(job -> job.stop().isEmpty());
-    // A drain finishes only if the sink takes everything.
-    boolean settled =
-        !record.desired().wantsJob()
-            || (record.phase() instanceof Phase.Waiting waiting && waiting.isResumable())
-            // A fault in the stream explains the trouble.
-            || record
-                .active()
-                .flatMap(Phase.Active::stop)
-                .filter(stop -> stop.by() == Stop.By.FAULT)
-                .isPresent()
-            || record.stream().retries().margin().isPresent()
-            || reading.filter(job -> job.evidence().confirmation().proven()).isPresent();
-    PipelineRecord kept = settled ? record.with(Unresolved.class, Optional.empty()) : record;
-    return reading
+    PipelineRecord kept =
+        isSettled(record) ? record.with(Unresolved.class, Optional.empty()) : record;
+    return reading(kept)
         .filter(job -> Delivery.blamesSink(kept, job))
-        .flatMap(
-            job ->
-                Escalations.found(kept, now).stream()
-                    .map(ToDo::concern)
-                    .filter(OF_DELIVERY::contains)
-                    .findFirst()
-                    .map(
-                        concern ->
-                            kept.with(
-                                Unresolved.class,
-                                Optional.of(new Unresolved(job.jobId(), concern)))))
+        .flatMap(job -> ofDelivery(kept, now).map(concern -> new Unresolved(job.jobId(), concern)))
+        .map(found -> kept.with(Unresolved.class, Optional.of(found)))
         .orElse(kept);
+  }
+
+  private static boolean isSettled(PipelineRecord record) {
+    return !record.desired().wantsJob() || sinkTookEverything(record) || streamWasAtFault(record);
+  }
+
+  /** Only a drain that finished leaves a name to resume. */
+  private static boolean sinkTookEverything(PipelineRecord record) {
+    return (record.phase() instanceof Phase.Waiting waiting && waiting.isResumable())
+        || reading(record).filter(job -> job.evidence().confirmation().proven()).isPresent();
+  }
+
+  private static boolean streamWasAtFault(PipelineRecord record) {
+    return record.stream().retries().margin().isPresent()
+        || record
+            .active()
+            .flatMap(Phase.Active::stop)
+            .filter(stop -> stop.by() == Stop.By.FAULT)
+            .isPresent();
+  }
+
+  private static Optional<Concern> ofDelivery(PipelineRecord record, Instant now) {
+    return Escalations.found(record, now).stream()
+        .map(ToDo::concern)
+        .filter(OF_DELIVERY::contains)
+        .findFirst();
+  }
+
+  private static Optional<Phase.Active> reading(PipelineRecord record) {
+    return record.active().filter(job -> job.stop().isEmpty());
   }
 
   static Optional<ToDo> of(PipelineRecord record) {
@@ -58,12 +67,7 @@ public final class Leftovers {
         .observed()
         .find(Unresolved.class)
         .filter(unused -> record.desired().wantsJob())
-        .filter(
-            last ->
-                record
-                    .active()
-                    .filter(job -> job.jobId().equals(last.jobId()) && job.stop().isEmpty())
-                    .isEmpty())
+        .filter(last -> reading(record).filter(job -> job.jobId().equals(last.jobId())).isEmpty())
         .map(
             last ->
                 ToDo.of(

@@ -17,6 +17,7 @@ import dev.freshet.operator.state.Transition;
 import dev.freshet.operator.state.Verification;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -93,14 +94,36 @@ public final class Removal {
   /** Waits for strays to end, since one may still be writing under a retired name. */
   public static Decision forgetRetired(PipelineRecord record, Observation seen) {
     if (!seen.hasNoNamesake()) {
-      return Decision.of(record);
+      return Decision.of(noteRowsKept(record, seen));
     }
     StreamState stream = record.stream();
     return new Decision(
-        record,
+        record.with(Obstacle.RowsKept.class, Optional.empty()),
         stream.history().retired().stream()
             .<Action>map(name -> new Action.Forget(stream.source(), name))
             .toList());
+  }
+
+  /** A stray soon ends, but someone else's job may run for ever. */
+  private static PipelineRecord noteRowsKept(PipelineRecord record, Observation seen) {
+    if (!(record.phase() instanceof Phase.Deleted)
+        || record.stream().history().retired().isEmpty()
+        || !seen.namesakes().isKnown()) {
+      return record;
+    }
+    List<String> strays =
+        record
+            .observed()
+            .find(Obstacle.StrayJobs.class)
+            .map(Obstacle.StrayJobs::jobIds)
+            .orElse(List.of());
+    return record.with(
+        Obstacle.RowsKept.class,
+        seen.namesakes().ifKnown().orElseThrow().stream()
+            .map(job -> job.ref().id())
+            .filter(id -> !strays.contains(id))
+            .findFirst()
+            .map(Obstacle.RowsKept::new));
   }
 
   /** While a launch or a replacement is under way, it is open which job there is to keep. */

@@ -121,7 +121,7 @@ public final class Advice {
               : " and the watermark stands still while the readers go on, as when replication"
                   + " stalls";
       case SINK_DOWN -> " and no partition's reader moves, as when the sink is down";
-      case SLOW_SINK -> " with " + busy() + ", which points to a slow sink";
+      case SLOW_SINK -> idleness() + ", which points to a slow sink";
       case HOT_PARTITION ->
           " in %d of %d partitions and %s in the rest, and a hot partition can use only one worker"
               .formatted(motion.hotPartitions(), estimate.partitions(), Seconds.text(motion.lag()));
@@ -135,6 +135,15 @@ public final class Advice {
                   percent(estimate.seen.load().clusterCpu()),
                   percent(estimate.seen.load().hottestNodeCpu()));
     };
+  }
+
+  /** The verdict rests on a mean, which the newest sample may be far from. */
+  private String idleness() {
+    List<Usage> fleet = Usage.ofOneFleet(estimate.strained);
+    return estimate.idlesBehindBacklog()
+        ? " with %s at a mean of only %s CPU"
+            .formatted(workers(fleet.get(0).workers()), percent(Optional.of(Usage.cpu(fleet))))
+        : " and more workers have not helped";
   }
 
   private boolean checkpointKeepsUp() {

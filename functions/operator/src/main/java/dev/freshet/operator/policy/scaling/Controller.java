@@ -92,6 +92,23 @@ public final class Controller {
         plan.needed());
   }
 
+  /**
+   * For while others choose the bounds. The controller's own are dropped, since the load that they
+   * fitted may be gone by the time that it has a say again.
+   */
+  static ScalingMemory diagnose(Spec spec, ScalingMemory memory, Situation seen) {
+    Estimate estimate = new Estimate(spec, memory, seen);
+    return new ScalingMemory(
+        LagCauses.of(estimate),
+        estimate.load,
+        Optional.empty(),
+        memory.change(),
+        0,
+        estimate.track,
+        estimate.limit,
+        new Learner(estimate).learn());
+  }
+
   /** The minimum of the peaks in force, or due by the time that workers could start; else zero. */
   static int scheduled(Spec spec, Instant now) {
     int min = 0;

@@ -69,13 +69,17 @@ final class Targets {
           "Retention is at risk, which calls for every worker that can help");
     }
     int scheduled = Controller.scheduled(spec, now);
+    Bounds bounds = Controller.bounds(spec, memory, now);
+    if (scheduled > 0) {
+      return new Target(record, bounds, "A scheduled peak calls for at least " + scheduled);
+    }
     return new Target(
         record,
-        Controller.bounds(spec, memory, now),
-        scheduled > 0
-            ? "A scheduled peak calls for at least " + scheduled
+        bounds,
+        memory.bounds().isEmpty()
+            ? "No pin, peak or risk to retention applies, which leaves Dataflow the spec's limits"
             : "No pin, peak or risk to retention applies, and the load as last measured calls for %s within the spec's %s"
-                .formatted(Controller.bounds(spec, memory, now), spec.workers().limits()));
+                .formatted(bounds, spec.workers().limits()));
   }
 
   static Target choose(PipelineRecord record, Phase.Active job, Observation seen) {
@@ -85,11 +89,12 @@ final class Targets {
     if (!job.progress().isFlowing()
         || spec.scaling().mode() == Scaling.Mode.OFF
         || record.desired().pinAt(now).isPresent()) {
+      ScalingMemory next =
+          job.progress().isFlowing()
+              ? Controller.diagnose(spec, memory, situation(job, seen))
+              : memory.undiagnosed();
       return standing(
-          record
-              .with(record.observed().with(memory.undiagnosed()))
-              .with(Bottleneck.class, Optional.empty()),
-          now);
+          record.with(record.observed().with(next)).with(Bottleneck.class, Optional.empty()), now);
     }
     Advice advice = Controller.advise(spec, memory, situation(job, seen));
     PipelineRecord advised =

@@ -91,6 +91,25 @@ class ControllerTest {
   }
 
   @Test
+  void theReasonForASlowSinkGivesNoBusyFigureThoughSomeSamplesAre() {
+    run(60, 8);
+    sinkLimit = 5;
+    List<String> reasons = new ArrayList<>();
+
+    for (int minute = 0; minute < 120; minute++) {
+      String reason = step(8).reason();
+      if (memory.condition() == Diagnosis.SLOW_SINK) {
+        reasons.add(reason);
+      }
+      if (minute % 5 == 0) {
+        cpus.set(0, new Sample(now, 0.98));
+      }
+    }
+
+    assertThat(reasons).isNotEmpty().noneMatch(reason -> reason.matches(".*[89]\\d% CPU.*"));
+  }
+
+  @Test
   void aLagAfterTheReaderAddsWorkersAlthoughTheCheckpointIsFresh() {
     readerKeepsUp = true;
     run(60, 8);

@@ -1,0 +1,127 @@
+package dev.freshet.cli.requests;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.collect.Iterables;
+import com.google.common.reflect.Reflection;
+import dev.freshet.api.event.EventType;
+import dev.freshet.cli.Run;
+import dev.freshet.cli.command.Subcommand;
+import dev.freshet.cli.shell.Console;
+import dev.freshet.cli.shell.Shell;
+import dev.freshet.google.GoogleCloud;
+import dev.freshet.operator.cloud.CloudException;
+import dev.freshet.operator.ports.StateStore;
+import dev.freshet.operator.query.Pipelines;
+import dev.freshet.sandbox.dataflow.Dataflow;
+import dev.freshet.sandbox.dataflow.JobFacts;
+import dev.freshet.sandbox.dataflow.LaunchEnvironment;
+import dev.freshet.sandbox.dataflow.LaunchRequest;
+import dev.freshet.simulation.wired.WiredSimulation;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PrintWriter;
+import java.io.Writer;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class WaitingTest {
+  private WiredSimulation sim;
+
+  @BeforeEach
+  void deploy(@TempDir Path dir) throws IOException {
+    sim = new WiredSimulation(dir, Duration.ofHours(1));
+    sim.request(WiredSimulation.deployRequest("orders", ""));
+    sim.step();
+  }
+
+  @AfterEach
+  void stop() throws IOException {
+    sim.close();
+  }
+
+  @Test
+  void theTimeoutAlsoEndsTheWaitForAnAnswer() {
+    Run run = Run.of(sim.environment(), "", "freeze", "orders", "--timeout=1s");
+
+    assertThat(run.exitStatus()).isEqualTo(Subcommand.FAILED);
+    assertThat(run.err()).contains("has not answered", "in 1s.");
+    sim.answerRequests();
+    assertThat(sim.status("orders").frozen()).isTrue();
+  }
+
+  @Test
+  void aPassingFailureJustAfterTheAnswerDoesNotFailTheCommand() throws InterruptedException {
+    GoogleCloud google = sim.google();
+    AtomicBoolean down = new AtomicBoolean(true);
+    StateStore flaky =
+        Reflection.newProxy(
+            StateStore.class,
+            (proxy, method, args) -> {
+              if (down.getAndSet(false)) {
+                throw CloudException.unavailable("injected");
+              }
+              return method.invoke(google.store(), args);
+            });
+
+    assertThat(follow(flaky, Goal.ANSWER).succeeded()).isTrue();
+  }
+
+  @Test
+  void aDeletionEndsThoughSomeoneElsesJobHoldsItsRowsBack() throws InterruptedException {
+    sim.stepUntil("health", () -> sim.status("orders").good());
+    Dataflow dataflow = sim.services().dataflow();
+    JobFacts own = dataflow.jobs().get(0);
+    LaunchRequest launch = own.request();
+    LaunchEnvironment unlabelled =
+        new LaunchEnvironment(
+            1,
+            20,
+            launch.environment().experiments(),
+            List.of(),
+            Map.of(),
+            launch.environment().other());
+    Map<String, String> parameters = new HashMap<>(launch.parameters());
+    parameters.put("bigtableChangeStreamName", "theirs");
+    String theirs =
+        dataflow
+            .usurp(
+                own,
+                "Workflow failed",
+                new LaunchRequest("orders", launch.template(), parameters, unlabelled))
+            .getId();
+    sim.stepUntil("a page", () -> sim.status("orders").concerns().contains("name-taken"));
+
+    sim.request("{\"action\": \"delete\", \"name\": \"orders\"}");
+    sim.step();
+    ProgressWatcher.Ending ending = follow(sim.google().store(), Goal.DELETED);
+
+    assertThat(ending.succeeded()).isTrue();
+    assertThat(ending.message()).contains("rows are left", theirs);
+    dataflow.cancel(own.location(), theirs, false);
+    sim.stepUntil(
+        "their removal",
+        () -> !sim.google().pipelines().require("orders").hasCheckpointsToRemove());
+    assertThat(follow(sim.google().store(), Goal.DELETED).message())
+        .isEqualTo("orders is deleted.");
+  }
+
+  /** From the last request that was accepted. */
+  private ProgressWatcher.Ending follow(StateStore store, Goal goal) throws InterruptedException {
+    PrintWriter nowhere = new PrintWriter(Writer.nullWriter());
+    Shell shell = new Shell(Map.of(), InputStream.nullInputStream(), nowhere, nowhere, false);
+    return new ProgressWatcher(
+            new Pipelines(sim.google().deployment(), sim.google().cloud(), store),
+            new Console(shell, false),
+            Iterables.getLast(sim.events("orders", EventType.ACCEPTED)))
+        .follow(goal, Duration.ofSeconds(20));
+  }
+}
