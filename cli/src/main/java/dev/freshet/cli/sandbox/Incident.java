@@ -6,7 +6,7 @@ import java.util.List;
 public enum Incident {
   OUTAGE(Target.TABLE, "No one can read the change stream."),
   RETENTION_LOSS(
-      Target.TABLE, "Retention is cut to 45s, in an outage that ends by itself after 1m."),
+      Target.TABLE, "Retention is cut to 75s, in an outage that ends by itself after 90s."),
   SHORT_RETENTION(Target.TABLE, "Retention is cut to 5m."),
   STREAM_OFF(Target.TABLE, "The change stream is turned off, which discards it."),
   REPLICATION_STALL(Target.TABLE, "Watermarks stand still, though changes flow."),

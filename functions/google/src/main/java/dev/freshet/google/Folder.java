@@ -2,6 +2,7 @@ package dev.freshet.google;
 
 import com.google.protobuf.ByteString;
 import dev.freshet.operator.cloud.CloudException;
+import java.io.IOException;
 import java.io.InputStream;
 import java.time.Instant;
 import java.util.List;
@@ -10,6 +11,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import org.jspecify.annotations.Nullable;
 
 /** The objects under a {@code gs://} path that ends in a slash. */
 public record Folder(Clients clients, String path) {
@@ -36,12 +38,7 @@ public record Folder(Clients clients, String path) {
   public static ByteString read(Clients clients, String file) {
     return Calls.call(
         () -> {
-          try (InputStream content =
-              clients
-                  .storage()
-                  .objects()
-                  .get(bucketOf(file), nameOf(file))
-                  .executeMediaAsInputStream()) {
+          try (InputStream content = open(clients, file, null)) {
             return ByteString.readFrom(content);
           }
         });
@@ -69,6 +66,17 @@ public record Folder(Clients clients, String path) {
           clients.storage().objects().delete(bucketOf(path), nameOf(file)).execute();
           return file;
         });
+  }
+
+  /** With no generation, the newest. */
+  static InputStream open(Clients clients, String file, @Nullable Long generation)
+      throws IOException {
+    return clients
+        .storage()
+        .objects()
+        .get(bucketOf(file), nameOf(file))
+        .setGeneration(generation)
+        .executeMediaAsInputStream();
   }
 
   static String bucketOf(String path) {

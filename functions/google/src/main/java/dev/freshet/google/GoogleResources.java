@@ -54,13 +54,7 @@ final class GoogleResources implements Resources {
     Long generation = versioned.length == 2 ? Long.valueOf(versioned[1]) : null;
     return Calls.ifFound(
         () -> {
-          try (InputStream content =
-              clients
-                  .storage()
-                  .objects()
-                  .get(Folder.bucketOf(versioned[0]), Folder.nameOf(versioned[0]))
-                  .setGeneration(generation)
-                  .executeMediaAsInputStream()) {
+          try (InputStream content = Folder.open(clients, versioned[0], generation)) {
             byte[] bytes = content.readNBytes(LARGEST_OBJECT + 1);
             if (bytes.length > LARGEST_OBJECT) {
               throw new CloudException(

@@ -14,9 +14,12 @@ import dev.freshet.sandbox.project.DemoProject;
 import dev.freshet.sandbox.transport.Grpc;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.BinaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -118,6 +121,15 @@ record PeopleAlerts(Services services, Deployment deployment, Instant started) {
                     > Math.max(
                         (double) STALE.toSeconds(),
                         targets.getOrDefault(job(ages), Double.POSITIVE_INFINITY)))
+        // Jobs that follow each other share a name, and so one alert.
+        .collect(
+            Collectors.toMap(
+                PeopleAlerts::job,
+                ages -> ages,
+                BinaryOperator.maxBy(Comparator.comparingDouble(PeopleAlerts::latest)),
+                TreeMap::new))
+        .values()
+        .stream()
         .map(
             ages ->
                 new Open(

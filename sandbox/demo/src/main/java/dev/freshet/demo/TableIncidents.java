@@ -12,7 +12,13 @@ import java.util.concurrent.TimeUnit;
 
 /** Incidents of a table's change stream and of its cluster. */
 record TableIncidents(Sandbox sandbox, Endings endings, ScheduledExecutorService timer) {
-  private static final Duration LOST_RETENTION = Duration.ofSeconds(45);
+  /**
+   * Once retention is long again, the operator expects the last minute to be readable. Were it not,
+   * the stream would seem to have been switched off.
+   */
+  private static final Duration LOST_RETENTION = Duration.ofSeconds(75);
+
+  private static final Duration LOSING_OUTAGE = Duration.ofSeconds(90);
 
   /** The operator warns when half is left, which leaves time to act. */
   private static final Duration SHORT_RETENTION = Duration.ofMinutes(5);
@@ -52,7 +58,9 @@ record TableIncidents(Sandbox sandbox, Endings endings, ScheduledExecutorService
     takeDown(table);
     Future<?> end =
         timer.schedule(
-            () -> sandbox.bigtable().faults().setStreamDown(table, false), 1, TimeUnit.MINUTES);
+            () -> sandbox.bigtable().faults().setStreamDown(table, false),
+            LOSING_OUTAGE.toSeconds(),
+            TimeUnit.SECONDS);
     endings.add(() -> end.cancel(false));
   }
 

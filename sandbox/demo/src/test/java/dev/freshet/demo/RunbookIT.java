@@ -6,6 +6,8 @@ import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /**
  * The runbook's entries that need a running job or a long wait: each is caused, and mended as the
@@ -45,29 +47,20 @@ class RunbookIT extends Rehearsal {
     ends("verify-fails");
   }
 
-  @Test
-  void aRowThatACopyRejectsIsReplayed() throws IOException {
-    freshet("deploy " + spec(COPY));
-    inject("sink-rejects");
-    freshet("sandbox write rejected status=paid");
-    raised("dead-letters");
-    clear();
-    freshet("dead-letters orders --replay --yes");
-    assertThat(freshet("sandbox read bigquery:shop")).contains("rejected");
-    ends("dead-letters");
-  }
-
-  @Test
-  void rejectedChangesAreReplayed() throws IOException {
-    freshet("deploy " + spec(TOPIC));
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {TOPIC + "|pubsub:orders-changes|Pub/Sub", COPY + "|bigquery:shop|BigQuery"})
+  void rejectedChangesAreReplayed(String section, String sink, String service) throws IOException {
+    freshet("deploy " + spec(section));
     inject("sink-rejects");
     freshet("sandbox write rejected status=paid");
     opens("refused-changes");
     raised("dead-letters");
-    assertThat(freshet("dead-letters orders")).contains("Pub/Sub refused it", Incidents.CAUSE);
+    assertThat(freshet("dead-letters orders")).contains(service + " refused", Incidents.CAUSE);
     clear();
     freshet("dead-letters orders --replay --yes");
-    assertThat(freshet("sandbox read pubsub:orders-changes")).contains("rejected");
+    assertThat(freshet("sandbox read " + sink)).contains("rejected");
     ends("dead-letters");
   }
 
@@ -146,6 +139,18 @@ class RunbookIT extends Rehearsal {
     freshet("deploy " + spec(TOPIC, "workers: {max: 1}", "scaling: {catchUp: 20s}"));
     freshet("sandbox load 100");
     raised("at-maximum");
+    freshet("deploy " + spec(TOPIC, "workers: {max: 12}", "scaling: {catchUp: 20s}"));
+    ends("at-maximum");
+  }
+
+  @Test
+  void aLongerRetentionAfterALossLeavesTheNewJobAlone() throws IOException {
+    freshet("deploy " + spec(TOPIC));
+    inject("retention-loss");
+    opens("gap");
+    clear();
+    closes("gap");
+    assertThat(freshet("history orders")).doesNotContain("switched off and on");
   }
 
   @Test
