@@ -50,7 +50,9 @@ final class Project implements Closeable {
             "deploy rows.yaml --no-wait",
             "deploy typed.yaml --no-wait",
             "deploy copy.yaml --no-wait",
-            "freeze copy")) {
+            "freeze copy",
+            // The first one makes the archive of classes that later commands start from.
+            "status orders")) {
       run(words, Ending.SUCCEEDS);
     }
     try (GoogleCloud google = GoogleCloud.from(sandbox.sandbox().environment())) {
