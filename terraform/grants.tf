@@ -59,7 +59,7 @@ locals {
       { role = "monitoring.viewer", on = local.on.project, why = "Read the jobs' metrics" },
       { role = "monitoring.metricWriter", on = local.on.project, why = "Write the gauges" },
       { role = "bigtable.viewer", on = local.on.instances, why = "Check app profiles" },
-      { role = "bigtable.reader", on = local.on.sources, why = "Ask whether a position in the stream is still readable" },
+      { role = "bigtable.reader", on = local.on.sources, why = "Ask whether a position in the stream is still readable, and sample the names of columns" },
       { role = "bigtable.user", on = local.on.state, why = "Keep records and history" },
       { role = "bigtable.user", on = local.on.metadata, why = "Read checkpoints, and delete the rows of retired names" },
       { role = "pubsub.publisher", on = local.on.topic.events, why = "Publish events" },

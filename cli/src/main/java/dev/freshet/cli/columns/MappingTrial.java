@@ -9,6 +9,7 @@ import dev.freshet.columns.Columns;
 import dev.freshet.columns.RowQuery;
 import dev.freshet.columns.Values;
 import dev.freshet.google.GoogleCloud;
+import dev.freshet.google.RowSample;
 import dev.freshet.operator.cloud.CloudException;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -33,7 +34,9 @@ public record MappingTrial(List<Problem> problems, List<String> notes) {
       Mapping mapping = Mapping.of(spec, google);
       List<Row> rows =
           RowSample.of(
-              google, spec.source(), new RowQuery(mapping.selection(), Columns.NONE).filter());
+              google.clients(),
+              spec.source(),
+              new RowQuery(mapping.selection(), Columns.NONE).filter());
       List<Values> sample =
           rows.stream()
               .flatMap(

@@ -17,6 +17,7 @@ import dev.freshet.columns.ColumnType;
 import dev.freshet.columns.KeySchema;
 import dev.freshet.columns.TypeGuess;
 import dev.freshet.google.GoogleCloud;
+import dev.freshet.google.RowSample;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -41,7 +42,7 @@ public final class Proposal {
   /** The section as YAML, with a comment on each guess. Empty if there is nothing to go by. */
   public static String of(GoogleCloud google, Source source) {
     Table table = google.describe(source.tableName());
-    List<Row> rows = RowSample.of(google, source, FILTERS.limit().cellsPerColumn(1));
+    List<Row> rows = RowSample.of(google.clients(), source, FILTERS.limit().cellsPerColumn(1));
     Proposal proposal = new Proposal();
     proposal.addKey(new KeySchema(table.getRowKeySchema()), rows);
     proposal.addCells(table, rows);

@@ -29,6 +29,8 @@ import java.time.temporal.ChronoUnit;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Source tables, and the rows that Beam's connector keeps about them. */
 record BigtableStreams(Clients clients) implements ChangeStreams {
@@ -63,6 +65,16 @@ record BigtableStreams(Clients clients) implements ChangeStreams {
                         .filter(unused -> profile.hasSingleClusterRouting()),
                     profile.getSingleClusterRouting().getAllowTransactionalWrites(),
                     profile.hasDataBoostIsolationReadOnly()));
+  }
+
+  @Override
+  public Set<String> sampleColumns(Source source) {
+    Filters.Filter namesOnly =
+        FILTERS.chain().filter(FILTERS.limit().cellsPerColumn(1)).filter(FILTERS.value().strip());
+    return RowSample.of(clients, source, namesOnly).stream()
+        .flatMap(row -> row.getCells().stream())
+        .map(cell -> cell.getFamily() + ":" + cell.getQualifier().toStringUtf8())
+        .collect(Collectors.toSet());
   }
 
   @Override

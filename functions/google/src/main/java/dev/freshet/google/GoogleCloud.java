@@ -2,12 +2,9 @@ package dev.freshet.google;
 
 import com.google.bigtable.admin.v2.Table;
 import com.google.cloud.bigtable.data.v2.BigtableDataClient;
-import com.google.cloud.bigtable.data.v2.models.KeyOffset;
 import com.google.cloud.bigtable.data.v2.models.Query;
 import com.google.cloud.bigtable.data.v2.models.Row;
-import com.google.cloud.bigtable.data.v2.models.TableId;
 import com.google.common.collect.ImmutableList;
-import com.google.protobuf.ByteString;
 import dev.freshet.api.input.InvalidInputException;
 import dev.freshet.api.input.Problem;
 import dev.freshet.api.spec.Deployment;
@@ -74,13 +71,6 @@ public record GoogleCloud(Deployment deployment, Clients clients) implements Aut
 
   public List<Row> rows(Source source, Query query) {
     return Calls.call(() -> ImmutableList.copyOf(data(source).readRows(query)));
-  }
-
-  /** The first keys of the table's tablets. */
-  public List<ByteString> splits(Source source) {
-    return Calls.call(() -> data(source).sampleRowKeys(TableId.of(source.table()))).stream()
-        .map(KeyOffset::getKey)
-        .toList();
   }
 
   private BigtableDataClient data(Source source) {

@@ -17,6 +17,8 @@ import java.time.Instant;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * The operator's view of the sandbox's Bigtable, without gRPC. PortsContractTest holds it to the
@@ -40,6 +42,18 @@ record MemoryStreams(Bigtable bigtable, Wire wire) implements ChangeStreams {
                         .filter(unused -> profile.singleCluster()),
                     profile.transactional(),
                     false));
+  }
+
+  @Override
+  public Set<String> sampleColumns(Source source) {
+    return wire
+        .call(
+            "sampleColumns",
+            () -> bigtable.rows(of(source.tableName()), source.appProfile()).scan(ByteString.EMPTY))
+        .stream()
+        .flatMap(row -> row.cells().stream())
+        .map(cell -> cell.family() + ":" + cell.qualifier().toStringUtf8())
+        .collect(Collectors.toSet());
   }
 
   @Override

@@ -48,6 +48,7 @@ public record Need(String member, String permission, String resource) {
     List<Need> needs = new ArrayList<>();
     for (String member : List.of(functions(), workers())) {
       needs.addAll(of(member, sources, Rpc.GET_TABLE, Rpc.PARTITIONS, Rpc.READ_CHANGE_STREAM));
+      needs.addAll(of(member, sources, Rpc.READ_ROWS, Rpc.SAMPLE_ROW_KEYS));
       needs.addAll(of(member, metadata, Rpc.GET_TABLE, Rpc.READ_ROWS, Rpc.MUTATE_ROWS));
       needs.addAll(of(member, profiles, Rpc.GET_APP_PROFILE));
     }
@@ -99,7 +100,6 @@ public record Need(String member, String permission, String resource) {
     needs.addAll(of(workers(), List.of(PROJECT), Rpc.CREATE_TIME_SERIES));
     needs.addAll(of(workers(), List.of(instance), Rpc.PING));
     needs.addAll(of(workers(), metadata, Rpc.MUTATE_ROW, Rpc.CHECK_AND_MUTATE_ROW));
-    needs.addAll(of(workers(), sources, Rpc.READ_ROWS, Rpc.SAMPLE_ROW_KEYS));
     needs.addAll(of(workers(), sinks, Rpc.PUBLISH, Rpc.GET_TOPIC));
     needs.addAll(
         of(workers(), List.of("projects/hub-project"), Rpc.GET_SCHEMA, Rpc.VALIDATE_MESSAGE));

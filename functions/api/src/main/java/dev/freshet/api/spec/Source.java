@@ -16,6 +16,7 @@ import java.util.Optional;
  *
  * @param only the families and columns to send; absent for all
  * @param futureFamilies families that a filter may name although the table lacks them
+ * @param futureColumns columns that a filter may name although they look like misspellings
  */
 public record Source(
     @JsonInclude(JsonInclude.Include.NON_EMPTY) @OnChange(REFUSED) String project,
@@ -28,7 +29,8 @@ public record Source(
     @OnChange(DRAIN) List<String> ignoreFamilies,
     @OnChange(DRAIN) List<String> ignoreColumns,
     @OnChange(DRAIN) Hash hash,
-    @OnChange(NONE) List<String> futureFamilies) {
+    @OnChange(NONE) List<String> futureFamilies,
+    @OnChange(NONE) List<String> futureColumns) {
 
   public record Metadata(
       @OnChange(REFUSED) String instance,
@@ -85,7 +87,8 @@ public record Source(
         fields.list("ignoreFamilies", Names.FAMILY),
         fields.list("ignoreColumns", Names.COLUMN),
         Hash.read(fields.object("hash")),
-        fields.list("futureFamilies", Names.FAMILY));
+        fields.list("futureFamilies", Names.FAMILY),
+        fields.list("futureColumns", Names.COLUMN));
   }
 
   /** A list whose items were all commented out must not turn into no list at all. */

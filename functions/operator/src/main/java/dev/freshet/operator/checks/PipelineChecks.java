@@ -37,7 +37,10 @@ public final class PipelineChecks {
         .flatMap(ChangeStreams.Table::retention)
         .ifPresent(retention -> checkRetention(spec, retention, findings));
     table.ifPresent(
-        found -> findings.addAll(FilterNames.check(spec, Optional.empty(), found::families)));
+        found -> {
+          findings.addAll(FilterNames.check(spec, Optional.empty(), found::families));
+          findings.addAll(WithheldColumns.check(spec.source(), Optional.empty(), cloud.streams()));
+        });
     return findings;
   }
 

@@ -112,6 +112,7 @@ public final class RequestChecks {
       problems.addAll(
           FilterNames.check(
               spec, before, () -> table.get().map(ChangeStreams.Table::families).orElse(Set.of())));
+      problems.addAll(WithheldColumns.check(spec.source(), before, cloud.streams()));
     }
     Optional<Instant> switchedOn =
         position

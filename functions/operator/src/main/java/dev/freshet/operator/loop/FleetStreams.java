@@ -8,6 +8,7 @@ import dev.freshet.operator.ports.ChangeStreams;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * Charges each reading to an invocation's budget. In a large fleet, each table is read once for
@@ -38,6 +39,12 @@ final class FleetStreams implements ChangeStreams {
   private Optional<Table> read(TableName name) {
     budget.spend(Budget.Read.TABLE);
     return real.table(name);
+  }
+
+  @Override
+  public Set<String> sampleColumns(Source source) {
+    budget.spend(Budget.Read.DATA);
+    return real.sampleColumns(source);
   }
 
   @Override

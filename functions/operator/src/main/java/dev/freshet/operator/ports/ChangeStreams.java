@@ -32,6 +32,9 @@ public interface ChangeStreams {
   /** A profile of the instance that holds {@code table}. */
   Optional<AppProfile> appProfile(TableName table, String id);
 
+  /** Each {@code family:qualifier} in a few hundred rows of the table. No value is read. */
+  Set<String> sampleColumns(Source source);
+
   /** Reads one current partition from a time, and returns at its first change or heartbeat. */
   void open(Source source, Instant start);
 

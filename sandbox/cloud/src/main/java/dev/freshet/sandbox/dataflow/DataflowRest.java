@@ -139,8 +139,7 @@ public record DataflowRest(Dataflow dataflow, Templates templates) {
       }
     }
     // Dataflow has been seen to answer a stop with only this, even for a streaming job. Its answer
-    // to
-    // an update is not documented, so a client may rely on no more.
+    // to an update is not documented, so a client may rely on no more.
     return new Job().setType("JOB_TYPE_BATCH");
   }
 

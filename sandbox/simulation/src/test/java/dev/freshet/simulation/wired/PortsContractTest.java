@@ -235,6 +235,20 @@ class PortsContractTest {
   }
 
   @Test
+  void theColumnsOfATableAreSampledAlike() {
+    sim.cloud()
+        .bigtable()
+        .rows(DemoTables.ORDERS, "default")
+        .mutate(
+            ByteString.copyFromUtf8("zebra"),
+            List.of(Mutations.set("cf", "caf\u00e9:x", ByteString.copyFromUtf8("v"))));
+
+    assertThat(both(cloud -> cloud.streams().sampleColumns(source)))
+        .asString()
+        .contains("cf:caf\u00e9:x");
+  }
+
+  @Test
   void objectsAreWrittenOnceAndReadAlike() {
     String folder = "gs://" + DemoProject.WORK_BUCKET + "/objects/";
     assertThat(adapters.resources().create(folder + "a", "\u00e9")).isTrue();

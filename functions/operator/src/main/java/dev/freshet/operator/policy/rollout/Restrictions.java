@@ -33,6 +33,7 @@ public final class Restrictions {
     source.putPOJO("ignoreFamilies", union(earlier, later, Source::ignoreFamilies));
     source.putPOJO("ignoreColumns", union(earlier, later, Source::ignoreColumns));
     source.putPOJO("futureFamilies", union(earlier, later, Source::futureFamilies));
+    source.putPOJO("futureColumns", union(earlier, later, Source::futureColumns));
     Optional<List<String>> only = allowedByBoth(earlier.spec().source(), later.spec().source());
     if (only.filter(List::isEmpty).isPresent()) {
       return Optional.empty();

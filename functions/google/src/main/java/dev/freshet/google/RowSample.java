@@ -1,30 +1,39 @@
-package dev.freshet.cli.columns;
+package dev.freshet.google;
 
 import static com.google.cloud.bigtable.data.v2.models.Filters.FILTERS;
 
+import com.google.cloud.bigtable.data.v2.BigtableDataClient;
 import com.google.cloud.bigtable.data.v2.models.Filters;
+import com.google.cloud.bigtable.data.v2.models.KeyOffset;
 import com.google.cloud.bigtable.data.v2.models.Query;
 import com.google.cloud.bigtable.data.v2.models.Range.ByteStringRange;
 import com.google.cloud.bigtable.data.v2.models.Row;
 import com.google.cloud.bigtable.data.v2.models.TableId;
 import com.google.protobuf.ByteString;
 import dev.freshet.api.spec.Source;
-import dev.freshet.google.GoogleCloud;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** A few hundred rows, from places all over a table. */
-final class RowSample {
+public final class RowSample {
   private static final int ROWS = 300;
   private static final int PLACES = 10;
   private static final int CELLS_IN_A_ROW = 1_000;
 
   private RowSample() {}
 
-  static List<Row> of(GoogleCloud google, Source source, Filters.Filter cells) {
+  public static List<Row> of(Clients clients, Source source, Filters.Filter cells) {
+    BigtableDataClient data =
+        clients.data(source.project(), source.instance(), source.appProfile());
+    return Calls.call(() -> read(data, TableId.of(source.table()), cells));
+  }
+
+  private static List<Row> read(BigtableDataClient data, TableId table, Filters.Filter cells) {
     List<ByteString> starts =
-        Stream.concat(Stream.of(ByteString.EMPTY), google.splits(source).stream())
+        Stream.concat(
+                Stream.of(ByteString.EMPTY),
+                data.sampleRowKeys(table).stream().map(KeyOffset::getKey))
             .distinct()
             .toList();
     int places = Math.min(PLACES, starts.size());
@@ -35,17 +44,16 @@ final class RowSample {
       if (place + 1 < places) {
         range.endOpen(starts.get((place + 1) * starts.size() / places));
       }
-      rows.addAll(
-          google.rows(
-              source,
-              Query.create(TableId.of(source.table()))
+      data.readRows(
+              Query.create(table)
                   .range(range)
                   .limit((ROWS - rows.size()) / (places - place))
                   .filter(
                       FILTERS
                           .chain()
                           .filter(cells)
-                          .filter(FILTERS.limit().cellsPerRow(CELLS_IN_A_ROW)))));
+                          .filter(FILTERS.limit().cellsPerRow(CELLS_IN_A_ROW))))
+          .forEach(rows::add);
     }
     return rows;
   }
