@@ -21,6 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.apache.commons.lang3.compare.ComparableUtils;
 
 /** Shows a pipeline's events until a goal is reached, or is out of reach. */
 final class ProgressWatcher {
@@ -36,6 +37,16 @@ final class ProgressWatcher {
           Text.of(Concern.COPY_DIFFERS),
           Text.of(Concern.ROLLED_BACK),
           Text.of(Concern.MISSES_TARGET));
+
+  /** While one of these stands, no job starts. The request's own pass may yet clear it. */
+  private static final Set<String> BLOCKING =
+      Set.of(
+          Text.of(Concern.NAME_TAKEN),
+          Text.of(Concern.STREAM_UNREADABLE),
+          Text.of(Concern.RECORD_BEHIND),
+          Text.of(Concern.GAP_NEEDS_APPROVAL));
+
+  private static final Duration TIME_FOR_A_PASS = Duration.ofSeconds(10);
 
   record Ending(boolean succeeded, String message, Status status) {}
 
@@ -68,11 +79,14 @@ final class ProgressWatcher {
       if (ending.isPresent()) {
         return ending.get();
       }
-      if (Times.passed(timeout, began, Instant.now())) {
+      Optional<String> blocker = blocker(goal, status);
+      Duration patience =
+          blocker.isPresent() ? ComparableUtils.min(timeout, TIME_FOR_A_PASS) : timeout;
+      if (Times.passed(patience, began, Instant.now())) {
         return new Ending(
             false,
             "Stopped waiting after %s; Freshet carries on. %s"
-                .formatted(Durations.format(timeout), status.note()),
+                .formatted(Durations.between(began, Instant.now()), blocker.orElse(status.note())),
             status);
       }
       if (Times.passed(LONGEST_SILENCE, lastSaid, Instant.now())) {
@@ -84,6 +98,18 @@ final class ProgressWatcher {
       Thread.sleep(POLL.toMillis());
       pipeline = console.retrying(this::catchUp).orElse(pipeline);
     }
+  }
+
+  /** One that was escalated before the request has no new event to end the wait. */
+  private static Optional<String> blocker(Goal goal, Status status) {
+    return status.toDo().stream()
+        .filter(
+            task ->
+                goal.needsJob()
+                    && status.state() == Status.State.WAITING
+                    && BLOCKING.contains(task.concern()))
+        .map(Status.Task::text)
+        .findFirst();
   }
 
   private PipelineView catchUp() {
@@ -180,7 +206,9 @@ final class ProgressWatcher {
             status.pin().map(pin -> ", pinned at " + pin.bounds()).orElse(""),
             pipeline
                 .checkpointsKeptFor()
-                .map(" Its connector rows are left, since job %s has its name."::formatted)
+                .map(
+                    id ->
+                        " Its old checkpoints stay, harmlessly, since job " + id + " has its name.")
                 .orElse(""));
   }
 

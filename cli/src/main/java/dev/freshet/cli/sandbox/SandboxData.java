@@ -35,7 +35,8 @@ public record SandboxData(
           "INSTANCE/TABLE, such as bank/accounts", "[a-z][-a-z0-9]{0,32}/\\w[-.\\w]{0,49}");
   static final Format<String> TOPIC =
       Format.matching(
-          "a Pub/Sub topic id, such as account-changes", "(?!goog)[A-Za-z][-.~+%\\w]{2,254}");
+          "a Pub/Sub topic id of 3 or more characters, such as account-changes",
+          "(?!goog)[A-Za-z][-.~+%\\w]{2,254}");
   static final Format<String> DATASET =
       Format.matching(
           "a BigQuery dataset id of letters, digits and _, such as bank", "\\w{1,1000}");

@@ -109,7 +109,7 @@ final class StatusText {
         ? "To carry on: freshet resume " + status.name()
         : status
             .earlyAdvice()
-            .map("Nobody is paged yet; to get ahead of it, %s."::formatted)
+            .map("Nothing is escalated yet; to get ahead of that, %s."::formatted)
             .orElse("Nothing.");
   }
 

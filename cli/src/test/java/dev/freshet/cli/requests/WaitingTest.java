@@ -17,6 +17,7 @@ import dev.freshet.sandbox.dataflow.Dataflow;
 import dev.freshet.sandbox.dataflow.JobFacts;
 import dev.freshet.sandbox.dataflow.LaunchEnvironment;
 import dev.freshet.sandbox.dataflow.LaunchRequest;
+import dev.freshet.sandbox.project.DemoProject;
 import dev.freshet.simulation.wired.WiredSimulation;
 import java.io.IOException;
 import java.io.InputStream;
@@ -31,8 +32,10 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
+@Timeout(120)
 class WaitingTest {
   private WiredSimulation sim;
 
@@ -76,7 +79,37 @@ class WaitingTest {
   }
 
   @Test
+  void aRestartDoesNotWaitForANameThatIsTaken() throws InterruptedException {
+    String theirs = takeTheName();
+
+    sim.request("{\"action\": \"restart\", \"name\": \"orders\"}");
+    sim.step();
+    ProgressWatcher.Ending ending = follow(sim.google().store(), Goal.RESTARTED);
+
+    assertThat(ending.succeeded()).isFalse();
+    assertThat(ending.message()).contains(theirs, "stop it");
+  }
+
+  @Test
   void aDeletionEndsThoughSomeoneElsesJobHoldsItsRowsBack() throws InterruptedException {
+    String theirs = takeTheName();
+
+    sim.request("{\"action\": \"delete\", \"name\": \"orders\"}");
+    sim.step();
+    ProgressWatcher.Ending ending = follow(sim.google().store(), Goal.DELETED);
+
+    assertThat(ending.succeeded()).isTrue();
+    assertThat(ending.message()).contains("old checkpoints stay", theirs);
+    sim.services().dataflow().cancel(DemoProject.LOCATION, theirs, false);
+    sim.stepUntil(
+        "their removal",
+        () -> !sim.google().pipelines().require("orders").hasCheckpointsToRemove());
+    assertThat(follow(sim.google().store(), Goal.DELETED).message())
+        .isEqualTo("orders is deleted.");
+  }
+
+  /** Gives the id of the job that takes it. */
+  private String takeTheName() {
     sim.stepUntil("health", () -> sim.status("orders").good());
     Dataflow dataflow = sim.services().dataflow();
     JobFacts own = dataflow.jobs().get(0);
@@ -91,27 +124,10 @@ class WaitingTest {
             launch.environment().other());
     Map<String, String> parameters = new HashMap<>(launch.parameters());
     parameters.put("bigtableChangeStreamName", "theirs");
-    String theirs =
-        dataflow
-            .usurp(
-                own,
-                "Workflow failed",
-                new LaunchRequest("orders", launch.template(), parameters, unlabelled))
-            .getId();
+    LaunchRequest byHand = new LaunchRequest("orders", launch.template(), parameters, unlabelled);
+    String theirs = dataflow.usurp(own, "Workflow failed", byHand).getId();
     sim.stepUntil("a page", () -> sim.status("orders").concerns().contains("name-taken"));
-
-    sim.request("{\"action\": \"delete\", \"name\": \"orders\"}");
-    sim.step();
-    ProgressWatcher.Ending ending = follow(sim.google().store(), Goal.DELETED);
-
-    assertThat(ending.succeeded()).isTrue();
-    assertThat(ending.message()).contains("rows are left", theirs);
-    dataflow.cancel(own.location(), theirs, false);
-    sim.stepUntil(
-        "their removal",
-        () -> !sim.google().pipelines().require("orders").hasCheckpointsToRemove());
-    assertThat(follow(sim.google().store(), Goal.DELETED).message())
-        .isEqualTo("orders is deleted.");
+    return theirs;
   }
 
   /** From the last request that was accepted. */
@@ -122,6 +138,6 @@ class WaitingTest {
             new Pipelines(sim.google().deployment(), sim.google().cloud(), store),
             new Console(shell, false),
             Iterables.getLast(sim.events("orders", EventType.ACCEPTED)))
-        .follow(goal, Duration.ofSeconds(20));
+        .follow(goal, Duration.ofHours(1));
   }
 }

@@ -59,7 +59,8 @@ public final class Names {
 
   static final Format<String> TOPIC =
       Format.matching(
-          "a Pub/Sub topic id, such as orders-changes", "(?!goog)[A-Za-z][-.~+%\\w]{2,254}");
+          "a Pub/Sub topic id of 3 or more characters, such as orders-changes",
+          "(?!goog)[A-Za-z][-.~+%\\w]{2,254}");
   static final Format<String> STORAGE_PATH =
       Format.matching(
           "a path such as gs://my-bucket/templates/name.json",

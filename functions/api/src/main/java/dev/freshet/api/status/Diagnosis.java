@@ -26,7 +26,9 @@ public enum Diagnosis {
       case SINK_DOWN -> Optional.of("check the sink, and the workers' access to it");
       case SLOW_SINK -> Optional.of("more workers cannot help, so check the sink and its quota");
       case HOT_PARTITION -> Optional.of("spread the writes over more row keys");
-      case TOO_FEW_PARTITIONS -> Optional.of("use faster workers, or do less for each change");
+      case TOO_FEW_PARTITIONS ->
+          Optional.of(
+              "check that the sink keeps up, use faster workers, or do less for each change");
       case BIGTABLE_BUSY ->
           Optional.of(
               "add nodes to Bigtable, spread a hot node's row keys, or raise"

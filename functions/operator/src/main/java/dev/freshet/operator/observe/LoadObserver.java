@@ -40,7 +40,6 @@ public final class LoadObserver {
   }
 
   public LoadReadings observe(Spec spec, JobRef job, Optional<Checkpoint> checkpoint, Instant now) {
-
     Instant from = now.minus(spec.scaling().lookBack());
     boolean behind =
         checkpoint.isEmpty()

@@ -17,6 +17,7 @@ import dev.freshet.sandbox.project.DemoProject;
 import dev.freshet.stories.Scenario;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
@@ -132,6 +133,61 @@ class TrueStatusTest extends Scenario {
     assertThat(runUntil(Concern.MISSES_TARGET).reason())
         .contains("unpin")
         .doesNotContain("workers.max");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"auto", "advise", "off"})
+  void aStallIsNotAnsweredWithMoreWorkers(String mode) {
+    deployUntilGood("scaling: {mode: '%s'}".formatted(mode));
+    bigtable.faults().setReplicationStalled(true);
+
+    assertThat(runUntil(Concern.MISSES_TARGET).reason())
+        .contains("check Bigtable's replication")
+        .doesNotContain("workers.max");
+  }
+
+  @Test
+  void neitherARestartNorAnUnpinEndsThePageOrBlamesTheMaximum() {
+    dataflow.faults().slowWorkers(1, 1);
+    List.of("order#1", "order#2", "order#3", "order#4").forEach(stream::splitAt);
+    deployUntilGood();
+    control("pin", "min: 1, max: 1");
+    writesPerStep = 75;
+    runUntil(Concern.MISSES_TARGET);
+
+    control("restart");
+    for (int i = 0; i < 60; i++) {
+      run(STEP);
+      assertThat(status().attention()).as(timeline()).isNotEmpty();
+    }
+    control("unpin");
+    runUntil(
+        () -> {
+          assertThat(status().attention()).noneMatch(toDo -> toDo.contains("workers.max"));
+          return status().health() == Status.Health.HEALTHY;
+        });
+
+    assertThat(status().attention()).isEmpty();
+    assertThat(events(EventType.ESCALATED)).as(timeline()).hasSize(1);
+  }
+
+  @Test
+  void aPositionThatHasExpiredIsNotBlamedOnTheSink() {
+    stream.enable(Duration.ofDays(1));
+    deployUntilGood();
+    bigtable.faults().setOutage(Faults.Outage.STREAMS);
+    skip(hours(25));
+    bigtable.faults().setOutage(Faults.Outage.NONE);
+
+    for (int i = 0; i < 40; i++) {
+      run(STEP);
+      Status status = status();
+      assertThat(status.diagnosis()).isNotEqualTo(Optional.of(Diagnosis.SINK_DOWN));
+      assertThat(status.concerns()).doesNotContain("bottleneck");
+      assertThat(status.attention().stream().anyMatch(toDo -> toDo.contains("has fallen out")))
+          .isEqualTo(status.retentionHeadroomSeconds().orElseThrow() <= 0);
+    }
+    assertThat(events(EventType.GAP)).hasSize(1);
   }
 
   @Test

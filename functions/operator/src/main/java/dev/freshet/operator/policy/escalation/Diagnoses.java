@@ -13,7 +13,7 @@ public final class Diagnoses {
   public static Diagnosis of(PipelineRecord record, Phase.Active job, Instant now) {
     Diagnosis found = record.observed().scaling().condition();
     if (found == Diagnosis.REPLICATION_STALL || found == Diagnosis.SINK_DOWN) {
-      if (Delivery.blamesSink(record, job)) {
+      if (Delivery.blamesSink(record, job, now)) {
         return Diagnosis.SINK_DOWN;
       }
       return found == Diagnosis.SINK_DOWN ? Diagnosis.UNKNOWN : found;

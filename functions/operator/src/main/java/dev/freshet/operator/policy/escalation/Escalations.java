@@ -43,7 +43,7 @@ public final class Escalations {
     record
         .observed()
         .obstacles()
-        .forEach(obstacle -> PipelineConcerns.of(record, obstacle).ifPresent(all::add));
+        .forEach(obstacle -> PipelineConcerns.of(record, obstacle, now).ifPresent(all::add));
     if (record.phase() instanceof Phase.Deleted) {
       return all;
     }

@@ -130,7 +130,9 @@ final class JobConcerns {
                   case READER_BLOCKED ->
                       "a reader is blocked though Bigtable would serve it, so check the sink and"
                           + " the workers' network";
-                  case READERS_MOVE -> "its readers keep moving, so check Bigtable's replication";
+                  case READERS_MOVE ->
+                      "its readers move, so unless a sink has just come back, check Bigtable's"
+                          + " replication";
                 })
         .map(
             cause ->

@@ -26,7 +26,7 @@ public final class Leftovers {
     PipelineRecord kept =
         isSettled(record) ? record.with(Unresolved.class, Optional.empty()) : record;
     return reading(kept)
-        .filter(job -> Delivery.blamesSink(kept, job))
+        .filter(job -> Delivery.blamesSink(kept, job, now))
         .flatMap(job -> ofDelivery(kept, now).map(concern -> new Unresolved(job.jobId(), concern)))
         .map(found -> kept.with(Unresolved.class, Optional.of(found)))
         .orElse(kept);

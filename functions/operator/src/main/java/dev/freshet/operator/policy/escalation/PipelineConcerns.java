@@ -40,24 +40,22 @@ final class PipelineConcerns {
                         Concern.STARTS_FAIL,
                         "%d starts in a row have delivered nothing (the last: %s); fix the cause while Freshet keeps trying, or deploy a corrected spec."
                             .formatted(run.count(), run.last())));
-    Optional<ToDo> atRisk =
-        record
-            .observed()
-            .forecast()
-            .warnedAt()
-            .or(
-                () ->
-                    Optional.of(Duration.ZERO)
-                        .filter(
-                            unused ->
-                                record.active().isPresent()
-                                    && RetentionRisk.isImminent(record, now)))
-            .map(warned -> RetentionRisk.timeLeft(record, now).orElse(warned))
-            .map(
-                left -> ToDo.of(Concern.RETENTION_RISK, RetentionRisk.describe(record, left, now)));
-    return Stream.of(blocked, missedWakeUp(record, now), stoppedByHand(record), failing, atRisk)
+
+    return Stream.of(
+            blocked, missedWakeUp(record, now), stoppedByHand(record), failing, atRisk(record, now))
         .flatMap(Optional::stream)
         .toList();
+  }
+
+  private static Optional<ToDo> atRisk(PipelineRecord record, Instant now) {
+    if (!record.observed().forecast().isAtRisk()
+        && !(record.active().isPresent() && RetentionRisk.isImminent(record, now))) {
+      return Optional.empty();
+    }
+    // A new job has no pace yet, so it counts as standing still.
+    return RetentionRisk.timeLeft(record, now)
+        .or(() -> RetentionRisk.headroom(record, now))
+        .map(left -> ToDo.of(Concern.RETENTION_RISK, RetentionRisk.describe(record, left, now)));
   }
 
   /** The console sends no message, so its suspension has no message's id. */
@@ -90,7 +88,7 @@ final class PipelineConcerns {
                         .formatted(due, Durations.format(target), record.observed().note())));
   }
 
-  static Optional<ToDo> of(PipelineRecord record, Obstacle obstacle) {
+  static Optional<ToDo> of(PipelineRecord record, Obstacle obstacle, Instant now) {
     Optional<String> jobId = record.active().map(Phase.Active::jobId);
     if (obstacle instanceof Obstacle.RefusedReading refused) {
       return toDo(
@@ -151,13 +149,15 @@ final class PipelineConcerns {
               + " other jobs.");
     }
     return obstacle instanceof Obstacle.Bottleneck found && jobId.equals(Optional.of(found.jobId()))
-        ? bottleneck(record, found)
+        ? bottleneck(record, found, now)
         : Optional.empty();
   }
 
-  private static Optional<ToDo> bottleneck(PipelineRecord record, Obstacle.Bottleneck found) {
+  private static Optional<ToDo> bottleneck(
+      PipelineRecord record, Obstacle.Bottleneck found, Instant now) {
     // A stream that cannot be read looks like one whose sink is down.
     if (record.observed().has(Obstacle.UnreadableStream.class)
+        || RetentionRisk.hasExpired(record, now)
         || record.active().flatMap(job -> job.evidence().continuity().flaw()).isPresent()) {
       return Optional.empty();
     }

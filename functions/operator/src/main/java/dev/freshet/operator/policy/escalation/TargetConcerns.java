@@ -1,6 +1,7 @@
 package dev.freshet.operator.policy.escalation;
 
 import dev.freshet.api.event.Concern;
+import dev.freshet.api.request.Pin;
 import dev.freshet.api.status.Diagnosis;
 import dev.freshet.api.text.Durations;
 import dev.freshet.api.text.Text;
@@ -18,7 +19,7 @@ final class TargetConcerns {
   static Optional<ToDo> of(PipelineRecord record, Instant now) {
     return losesGround(record, now)
         .or(() -> frozenWithNoJob(record, now))
-        .or(() -> gainsAgain(record, now))
+        .or(() -> stillStale(record, now))
         .map(
             why ->
                 ToDo.of(
@@ -35,33 +36,43 @@ final class TargetConcerns {
         ? Optional.of(
             "is not catching up in good time. "
                 + record.observed().note()
-                + record.active().map(job -> advice(record, job, now)).orElse(""))
+                + record.active().flatMap(job -> advice(record, job, now)).orElse(""))
         : Optional.empty();
   }
 
-  /** A page stands until the target is met, so that a wavering pace calls no one twice. */
-  private static Optional<String> gainsAgain(PipelineRecord record, Instant now) {
-    Optional<String> jobId =
-        record.active().filter(job -> job.stop().isEmpty()).map(Phase.Active::jobId);
-    return record
-        .observed()
-        .find(Obstacle.MissedTarget.class)
-        .filter(missed -> record.isStale(now) && jobId.equals(Optional.of(missed.jobId())))
-        .filter(unused -> record.outbox().escalated().contains(Text.of(Concern.MISSES_TARGET)))
-        .map(unused -> "is catching up for now; this clears once it meets that target.");
+  /**
+   * A page stands until the target is met, so that neither a wavering pace nor a restart calls
+   * anyone twice.
+   */
+  private static Optional<String> stillStale(PipelineRecord record, Instant now) {
+    return record.observed().has(Obstacle.MissedTarget.class)
+            && record.outbox().escalated().contains(Text.of(Concern.MISSES_TARGET))
+            && record.desired().wantsJob()
+            && record.isStale(now)
+        ? Optional.of("this clears once it meets that target. " + record.observed().note())
+        : Optional.empty();
   }
 
-  private static String advice(PipelineRecord record, Phase.Active job, Instant now) {
+  private static Optional<String> advice(PipelineRecord record, Phase.Active job, Instant now) {
     Diagnosis cause = Diagnoses.of(record, job, now);
-    if (cause.remedy().isPresent()) {
-      return " The diagnosis is %s: %s.".formatted(Text.of(cause), cause.remedy().get());
-    }
-    if (record.desired().pinAt(now).isPresent()) {
-      return " If it needs more workers, raise the pin or send unpin.";
-    }
-    return job.sizing().bounds().max() >= record.spec().workers().limits().max()
-        ? " It may have no more workers; raise workers.max if it needs them."
-        : "";
+    Optional<String> remedy =
+        switch (cause) {
+          case TOO_FEW_WORKERS -> moreWorkers(record, now);
+          // After this long, a sink that is down would have shown itself.
+          case REPLICATION_STALL -> Optional.of("check Bigtable's replication");
+          default -> cause.remedy();
+        };
+    return remedy.map(text -> " The diagnosis is %s: %s.".formatted(Text.of(cause), text));
+  }
+
+  /** Empty while Dataflow or Freshet can still add some. */
+  private static Optional<String> moreWorkers(PipelineRecord record, Instant now) {
+    Optional<Pin> pin = record.desired().pinAt(now);
+    int most = pin.map(Pin::bounds).orElse(record.spec().workers().limits()).max();
+    return record.observed().scaling().track().marks().stream()
+        .findFirst()
+        .filter(mark -> mark.workers() >= most)
+        .map(unused -> pin.isPresent() ? "raise the pin, or send unpin" : "raise workers.max");
   }
 
   /**

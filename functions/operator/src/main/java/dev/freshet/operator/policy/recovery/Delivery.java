@@ -113,15 +113,16 @@ public final class Delivery {
   }
 
   /**
-   * Readers stand just as still when Bigtable does not answer them, so that alone does not blame
-   * the sink.
+   * Readers stand just as still when Bigtable does not answer them or refuses their position, so
+   * that alone does not blame the sink.
    */
-  public static boolean blamesSink(PipelineRecord record, Phase.Active job) {
+  public static boolean blamesSink(PipelineRecord record, Phase.Active job, Instant now) {
     Observed seen = record.observed();
     return !job.evidence().confirmation().sinkErrors().isEmpty()
         || isHeldPastCheckpoint(job, record.stream().applied().spec().recovery())
         || (seen.scaling().condition() == Diagnosis.SINK_DOWN
             && !seen.has(Obstacle.UnreadableStream.class)
+            && !RetentionRisk.hasExpired(record, now)
             && !seen.has(Obstacle.FailedReading.class));
   }
 

@@ -27,6 +27,10 @@ public final class RetentionRisk {
         .map(retention -> retention.minus(Duration.between(record.position(), now)));
   }
 
+  public static boolean hasExpired(PipelineRecord record, Instant now) {
+    return headroom(record, now).filter(Duration::isNegative).isPresent();
+  }
+
   /**
    * Whether so little is left that no pace from the past is any comfort. A start after a gap has
    * twice this.
@@ -117,7 +121,7 @@ public final class RetentionRisk {
             : "remove what holds it back or lengthen the table's retention";
     String outcome =
         left.isZero()
-            ? "has fallen out of retention"
+            ? "has fallen out of retention; the next job skips ahead, and Freshet reports the gap"
             : "will fall out of retention in about %s; %s"
                 .formatted(Durations.rounded(left), advice);
     return "The position is %s behind, of a retention of %s, and %s."

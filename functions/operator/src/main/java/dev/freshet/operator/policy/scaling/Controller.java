@@ -68,7 +68,7 @@ public final class Controller {
   public static Advice advise(Spec spec, ScalingMemory memory, Situation seen) {
     Instant now = seen.now();
     Estimate estimate = new Estimate(spec, memory, seen);
-    Diagnosis condition = LagCauses.of(estimate);
+    Diagnosis condition = LagCauses.of(estimate, spec.workers().max());
     Bounds present = bounds(spec, memory, now);
     Planner.Plan plan = new Planner(estimate, present).plan(condition);
     Optional<Bounds> moved =
@@ -99,7 +99,7 @@ public final class Controller {
   static ScalingMemory diagnose(Spec spec, ScalingMemory memory, Situation seen) {
     Estimate estimate = new Estimate(spec, memory, seen);
     return new ScalingMemory(
-        LagCauses.of(estimate),
+        LagCauses.of(estimate, seen.sent().max()),
         estimate.load,
         Optional.empty(),
         memory.change(),

@@ -8,7 +8,10 @@ import java.util.List;
 final class LagCauses {
   private LagCauses() {}
 
-  static Diagnosis of(Estimate estimate) {
+  /**
+   * @param most the workers that the job may be given
+   */
+  static Diagnosis of(Estimate estimate, int most) {
     if (!Times.passed(
         estimate.spec.scaling().warmUp(), estimate.seen.flowingSince(), estimate.seen.now())) {
       return Diagnosis.STARTING;
@@ -16,7 +19,7 @@ final class LagCauses {
     if (estimate.isOnSchedule()) {
       return Diagnosis.BEHIND;
     }
-    Diagnosis cause = estimate.standsStill() ? ofStandstill(estimate) : ofMotion(estimate);
+    Diagnosis cause = estimate.standsStill() ? ofStandstill(estimate) : ofMotion(estimate, most);
     return cause == Diagnosis.TOO_FEW_WORKERS && estimate.isBigtableBusy()
         ? Diagnosis.BIGTABLE_BUSY
         : cause;
@@ -75,7 +78,7 @@ final class LagCauses {
     return estimate.cpu.busy(usage) > 1.5 * estimate.habits().usualLoad();
   }
 
-  private static Diagnosis ofMotion(Estimate estimate) {
+  private static Diagnosis ofMotion(Estimate estimate, int most) {
     Motion motion = estimate.motion;
     if (!motion.hasPace()) {
       return Diagnosis.UNKNOWN;
@@ -86,7 +89,7 @@ final class LagCauses {
       return Diagnosis.SLOW_SINK;
     }
     if (estimate.behind && sizes.callsForMore()) {
-      return ofBacklog(estimate);
+      return ofBacklog(estimate, most);
     }
     if (!estimate.isSure()) {
       return Diagnosis.UNKNOWN;
@@ -100,9 +103,9 @@ final class LagCauses {
   }
 
   /** With no room left to try more workers, CPU use is the only evidence. */
-  private static Diagnosis ofBacklog(Estimate estimate) {
+  private static Diagnosis ofBacklog(Estimate estimate, int most) {
     int workers = estimate.fleet.least();
-    boolean noRoom = workers >= Math.min(estimate.spec.workers().max(), estimate.usefulWorkers());
+    boolean noRoom = workers >= Math.min(most, estimate.usefulWorkers());
     if (noRoom && estimate.idlesBehindBacklog() && estimate.habits().fullCpu().isPresent()) {
       return estimate.oneWorkerPerPartition() ? Diagnosis.TOO_FEW_PARTITIONS : Diagnosis.SLOW_SINK;
     }
