@@ -39,7 +39,8 @@ record Case(String words, String size, String before, Ending ending) {
           of("init shop/orders --output " + Inputs.NEW_SPEC, "rows"),
           of("init shop/wide --output " + Inputs.NEW_SPEC, COLUMNS),
           of("doctor copy.yaml", COLUMNS),
-          of("doctor orders", STATE),
+          // It soon sees that the tick is off.
+          of("doctor orders", STATE).thatEnds(Ending.REPORTS),
           of("list", "fleet"),
           of("list --json", "fleet"),
           of("status orders", STATE),
@@ -81,6 +82,7 @@ record Case(String words, String size, String before, Ending ending) {
           of("sandbox load 0", ""),
           of("sandbox read pubsub:orders-changes --last {1000}", "messages"),
           of("sandbox inject stuck-cancel", ""),
+          of("sandbox alerts", "fleet"),
           of("sandbox clear", ""));
 
   private static Case of(String words, String size) {

@@ -17,6 +17,8 @@ final class CommandTimer {
   enum Ending {
     SUCCEEDS,
     FAILS,
+    /** It may find problems, but has no error of its own. */
+    REPORTS,
     /** It prints a line when it is ready, and is then stopped. */
     SERVES
   }
@@ -46,6 +48,7 @@ final class CommandTimer {
           switch (ending) {
             case SUCCEEDS -> process.waitFor() == Subcommand.SUCCESS;
             case FAILS -> process.waitFor() == Subcommand.FAILED;
+            case REPORTS -> process.waitFor() <= Subcommand.FAILED && Files.size(log) == 0;
             case SERVES -> process.inputReader().readLine() != null;
           };
       millis = (System.nanoTime() - began) / 1e6;
