@@ -57,7 +57,7 @@ class RunbookIT extends Rehearsal {
     freshet("sandbox write rejected status=paid");
     opens("refused-changes");
     raised("dead-letters");
-    assertThat(freshet("dead-letters orders")).contains(service + " refused", Incidents.CAUSE);
+    assertThat(freshet("dead-letters orders")).contains(service + " refused it", Incidents.CAUSE);
     clear();
     freshet("dead-letters orders --replay --yes");
     assertThat(freshet("sandbox read " + sink)).contains("rejected");
