@@ -81,7 +81,7 @@ record AdminTables(Clients clients) implements ScratchResources.Tables {
 
   /** On the cluster that the jobs read. */
   private BigtableDataClient data(Source source) {
-    return clients.data(source.project(), source.instance(), source.appProfile());
+    return clients.data(source);
   }
 
   private BigtableTableAdminClient admin(Source source) {

@@ -65,11 +65,7 @@ public final class TailCommand extends OperatorCommand {
       Mapping mapping = raw ? Mapping.none(source) : Mapping.of(spec, google);
       console.aside(
           "Changes to %s since %s:".formatted(source.tableName().path(), EventText.time(start)));
-      try (Tail tail =
-          new Tail(
-              google.clients().data(source.project(), source.instance(), source.appProfile()),
-              source.table(),
-              start)) {
+      try (Tail tail = new Tail(google.clients().data(source), source.table(), start)) {
         long shown = 0;
         while (shown < most && Instant.now().isBefore(end) && console.hasReader()) {
           int wanted = (int) Math.min(AT_ONCE, most - shown);

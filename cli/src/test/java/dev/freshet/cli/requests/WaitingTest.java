@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.collect.Iterables;
 import com.google.common.reflect.Reflection;
 import dev.freshet.api.event.EventType;
+import dev.freshet.api.text.Json;
 import dev.freshet.cli.Run;
 import dev.freshet.cli.command.Subcommand;
 import dev.freshet.cli.shell.Console;
@@ -15,7 +16,6 @@ import dev.freshet.operator.ports.StateStore;
 import dev.freshet.operator.query.Pipelines;
 import dev.freshet.sandbox.dataflow.Dataflow;
 import dev.freshet.sandbox.dataflow.JobFacts;
-import dev.freshet.sandbox.dataflow.LaunchEnvironment;
 import dev.freshet.sandbox.dataflow.LaunchRequest;
 import dev.freshet.sandbox.project.DemoProject;
 import dev.freshet.simulation.wired.WiredSimulation;
@@ -26,7 +26,6 @@ import java.io.Writer;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.AfterEach;
@@ -82,9 +81,7 @@ class WaitingTest {
   void aRestartDoesNotWaitForANameThatIsTaken() throws InterruptedException {
     String theirs = takeTheName();
 
-    sim.request("{\"action\": \"restart\", \"name\": \"orders\"}");
-    sim.step();
-    ProgressWatcher.Ending ending = follow(sim.google().store(), Goal.RESTARTED);
+    ProgressWatcher.Ending ending = send("restart", Goal.RESTARTED);
 
     assertThat(ending.succeeded()).isFalse();
     assertThat(ending.message()).contains(theirs, "stop it");
@@ -94,9 +91,7 @@ class WaitingTest {
   void aDeletionEndsThoughSomeoneElsesJobHoldsItsRowsBack() throws InterruptedException {
     String theirs = takeTheName();
 
-    sim.request("{\"action\": \"delete\", \"name\": \"orders\"}");
-    sim.step();
-    ProgressWatcher.Ending ending = follow(sim.google().store(), Goal.DELETED);
+    ProgressWatcher.Ending ending = send("delete", Goal.DELETED);
 
     assertThat(ending.succeeded()).isTrue();
     assertThat(ending.message()).contains("old checkpoints stay", theirs);
@@ -114,20 +109,21 @@ class WaitingTest {
     Dataflow dataflow = sim.services().dataflow();
     JobFacts own = dataflow.jobs().get(0);
     LaunchRequest launch = own.request();
-    LaunchEnvironment unlabelled =
-        new LaunchEnvironment(
-            1,
-            20,
-            launch.environment().experiments(),
-            List.of(),
-            Map.of(),
-            launch.environment().other());
+
     Map<String, String> parameters = new HashMap<>(launch.parameters());
     parameters.put("bigtableChangeStreamName", "theirs");
-    LaunchRequest byHand = new LaunchRequest("orders", launch.template(), parameters, unlabelled);
+    LaunchRequest byHand =
+        new LaunchRequest(
+            "orders", launch.template(), parameters, launch.environment().withoutLabels());
     String theirs = dataflow.usurp(own, "Workflow failed", byHand).getId();
     sim.stepUntil("a page", () -> sim.status("orders").concerns().contains("name-taken"));
     return theirs;
+  }
+
+  private ProgressWatcher.Ending send(String action, Goal goal) throws InterruptedException {
+    sim.request(Json.write(Map.of("action", action, "name", "orders")));
+    sim.step();
+    return follow(sim.google().store(), goal);
   }
 
   /** From the last request that was accepted. */

@@ -79,8 +79,7 @@ record BigtableStreams(Clients clients) implements ChangeStreams {
 
   @Override
   public void open(Source source, Instant start) {
-    BigtableDataClient client =
-        clients.data(source.project(), source.instance(), source.appProfile());
+    BigtableDataClient client = clients.data(source);
     Range.ByteStringRange partition =
         first(() -> client.generateInitialChangeStreamPartitions(source.table()));
     ReadChangeStreamQuery query =

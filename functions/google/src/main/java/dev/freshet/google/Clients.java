@@ -34,6 +34,7 @@ import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.util.concurrent.UncheckedExecutionException;
 import com.google.pubsub.v1.TopicName;
+import dev.freshet.api.spec.Source;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -49,6 +50,11 @@ public final class Clients implements AutoCloseable {
 
   public Clients(Endpoints endpoints) {
     this.endpoints = endpoints;
+  }
+
+  /** Through the app profile that reads its change stream. */
+  public BigtableDataClient data(Source source) {
+    return data(source.project(), source.instance(), source.appProfile());
   }
 
   public BigtableDataClient data(String project, String instance, String appProfile) {

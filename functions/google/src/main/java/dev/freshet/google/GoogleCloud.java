@@ -1,7 +1,6 @@
 package dev.freshet.google;
 
 import com.google.bigtable.admin.v2.Table;
-import com.google.cloud.bigtable.data.v2.BigtableDataClient;
 import com.google.cloud.bigtable.data.v2.models.Query;
 import com.google.cloud.bigtable.data.v2.models.Row;
 import com.google.common.collect.ImmutableList;
@@ -70,11 +69,7 @@ public record GoogleCloud(Deployment deployment, Clients clients) implements Aut
   }
 
   public List<Row> rows(Source source, Query query) {
-    return Calls.call(() -> ImmutableList.copyOf(data(source).readRows(query)));
-  }
-
-  private BigtableDataClient data(Source source) {
-    return clients.data(source.project(), source.instance(), source.appProfile());
+    return Calls.call(() -> ImmutableList.copyOf(clients.data(source).readRows(query)));
   }
 
   public StateStore store() {

@@ -24,9 +24,7 @@ public final class RowSample {
   private RowSample() {}
 
   public static List<Row> of(Clients clients, Source source, Filters.Filter cells) {
-    BigtableDataClient data =
-        clients.data(source.project(), source.instance(), source.appProfile());
-    return Calls.call(() -> read(data, TableId.of(source.table()), cells));
+    return Calls.call(() -> read(clients.data(source), TableId.of(source.table()), cells));
   }
 
   private static List<Row> read(BigtableDataClient data, TableId table, Filters.Filter cells) {

@@ -3,7 +3,6 @@ package dev.freshet.demo;
 import dev.freshet.sandbox.dataflow.Dataflow;
 import dev.freshet.sandbox.dataflow.JobFacts;
 import dev.freshet.sandbox.dataflow.JobLaunch;
-import dev.freshet.sandbox.dataflow.LaunchEnvironment;
 import dev.freshet.sandbox.dataflow.LaunchRequest;
 import dev.freshet.sandbox.rpc.ServiceException;
 import java.time.Instant;
@@ -45,18 +44,9 @@ record JobIncidents(Dataflow dataflow, StateTable state, Endings endings) {
         "bigtableChangeStreamStartTimestamp",
         Instant.now().truncatedTo(ChronoUnit.SECONDS).toString());
     parameters.put(JobLaunch.STREAM_NAME, "by-hand-" + UUID.randomUUID());
-    LaunchEnvironment given = launch.environment();
+
     return new LaunchRequest(
-        launch.jobName(),
-        launch.template(),
-        parameters,
-        new LaunchEnvironment(
-            given.numWorkers(),
-            given.maxWorkers(),
-            given.experiments(),
-            given.pipelineOptions(),
-            Map.of(),
-            given.other()));
+        launch.jobName(), launch.template(), parameters, launch.environment().withoutLabels());
   }
 
   private List<JobFacts> active(Scope scope, Predicate<JobFacts> wanted) {

@@ -16,6 +16,8 @@ import dev.freshet.api.text.Text;
 import dev.freshet.operator.cloud.CloudException;
 import dev.freshet.operator.loop.Message;
 import dev.freshet.operator.ports.Cloud;
+import dev.freshet.operator.query.PipelineView;
+import dev.freshet.operator.query.Pipelines;
 import dev.freshet.operator.state.PipelineRecord;
 import dev.freshet.operator.status.Statuses;
 import dev.freshet.sandbox.DemoTables;
@@ -242,6 +244,11 @@ public abstract class Scenario {
 
   protected Status status() {
     return Statuses.of(record(), now());
+  }
+
+  /** The pipeline as the command reads it. */
+  protected PipelineView view() {
+    return new Pipelines(sim.deployment(), sim.ports(), sim.store()).require(NAME);
   }
 
   protected String jobId() {

@@ -126,8 +126,7 @@ public final class SourceParameters {
   static List<String> columns(String list, List<String> ignoredFamilies) {
     Set<String> rules = new TreeSet<>();
     for (String item : TemplateParameters.items(list)) {
-      int colon = item.indexOf(':');
-      rules.add(colon > 0 ? item : "*:" + item.substring(colon + 1));
+      rules.add(ruleOf(item));
     }
     return rules.stream()
         .filter(rule -> !ignoredFamilies.contains(rule.substring(0, rule.indexOf(':'))))
@@ -135,5 +134,11 @@ public final class SourceParameters {
             rule ->
                 rule.startsWith("*:") || !rules.contains("*" + rule.substring(rule.indexOf(':'))))
         .toList();
+  }
+
+  /** A column with no family before it stands for that column in every family. */
+  public static String ruleOf(String column) {
+    int colon = column.indexOf(':');
+    return colon > 0 ? column : "*:" + column.substring(colon + 1);
   }
 }

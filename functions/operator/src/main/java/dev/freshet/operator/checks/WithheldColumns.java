@@ -4,6 +4,7 @@ import dev.freshet.api.input.Problem;
 import dev.freshet.api.spec.Coverage;
 import dev.freshet.api.spec.Filters;
 import dev.freshet.api.spec.Source;
+import dev.freshet.api.spec.SourceParameters;
 import dev.freshet.api.spec.TemplateParameters;
 import dev.freshet.api.text.Text;
 import dev.freshet.operator.ports.ChangeStreams;
@@ -28,7 +29,7 @@ final class WithheldColumns {
     List<String> known =
         Stream.concat(
                 before.stream().flatMap(earlier -> withheld(Coverage.of(earlier).filters())),
-                source.futureColumns().stream().map(WithheldColumns::asRule))
+                source.futureColumns().stream().map(SourceParameters::ruleOf))
             .toList();
     List<String> added = withheld(filters).filter(rule -> !known.contains(rule)).sorted().toList();
     List<Problem> problems = new ArrayList<>();
@@ -76,11 +77,6 @@ final class WithheldColumns {
 
   private static Stream<String> withheld(Filters filters) {
     return Stream.concat(filters.ignoredColumns().stream(), filters.hashed().stream()).distinct();
-  }
-
-  /** A column with no family before it is ignored in every family. */
-  private static String asRule(String column) {
-    return column.indexOf(':') > 0 ? column : "*:" + qualifierOf(column);
   }
 
   private static String qualifierOf(String column) {

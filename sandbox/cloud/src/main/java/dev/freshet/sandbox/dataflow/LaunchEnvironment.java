@@ -26,6 +26,12 @@ public record LaunchEnvironment(
     other = Map.copyOf(other);
   }
 
+  /** As a person would give it, so that Freshet does not take the job for its own. */
+  public LaunchEnvironment withoutLabels() {
+    return new LaunchEnvironment(
+        numWorkers, maxWorkers, experiments, pipelineOptions, Map.of(), other);
+  }
+
   /** Empty when Dataflow is to choose. */
   String zone() {
     return other.getOrDefault("workerZone", other.getOrDefault("zone", ""));

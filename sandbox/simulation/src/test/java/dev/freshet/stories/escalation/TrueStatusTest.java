@@ -9,7 +9,6 @@ import dev.freshet.api.event.EventType;
 import dev.freshet.api.status.Diagnosis;
 import dev.freshet.api.status.Status;
 import dev.freshet.api.text.Json;
-import dev.freshet.operator.query.Pipelines;
 import dev.freshet.operator.status.Statuses;
 import dev.freshet.sandbox.bigtable.Faults;
 import dev.freshet.sandbox.jobs.memory.SinkState;
@@ -173,11 +172,7 @@ class TrueStatusTest extends Scenario {
 
   @Test
   void aPositionThatHasExpiredIsNotBlamedOnTheSink() {
-    stream.enable(Duration.ofDays(1));
-    deployUntilGood();
-    bigtable.faults().setOutage(Faults.Outage.STREAMS);
-    skip(hours(25));
-    bigtable.faults().setOutage(Faults.Outage.NONE);
+    expireInAnOutage();
 
     for (int i = 0; i < 40; i++) {
       run(STEP);
@@ -242,11 +237,7 @@ class TrueStatusTest extends Scenario {
 
   @Test
   void aJobThatExpiredInAnOutageLeavesNoBlameOnTheSink() {
-    stream.enable(Duration.ofDays(1));
-    deployUntilGood();
-    bigtable.faults().setOutage(Faults.Outage.STREAMS);
-    skip(hours(25));
-    bigtable.faults().setOutage(Faults.Outage.NONE);
+    expireInAnOutage();
     runUntil(EventType.GAP);
     assertThat(status().attention()).noneMatch(toDo -> toDo.contains("sink"));
   }
@@ -257,11 +248,11 @@ class TrueStatusTest extends Scenario {
     control("suspend");
     run(hours(1));
     control("resume");
-    Pipelines pipelines = new Pipelines(sim.deployment(), sim.ports(), sim.store());
+
     for (int i = 0; i < 30; i++) {
       sim.clock().advance(STEP);
       sim.cloud().advance();
-      assertThat(pipelines.require(NAME).liveStatus(now()).attention()).isEmpty();
+      assertThat(view().liveStatus(now()).attention()).isEmpty();
       sim.deliver();
     }
   }
@@ -271,9 +262,7 @@ class TrueStatusTest extends Scenario {
     deployUntilGood();
     sim.services().scheduler().pause();
     run(minutes(20));
-    assertThat(
-            new Pipelines(sim.deployment(), sim.ports(), sim.store()).require(NAME).examine(now()))
-        .anyMatch(found -> found.field().equals("operator-silent"));
+    assertThat(view().examine(now())).anyMatch(found -> found.field().equals("operator-silent"));
   }
 
   @Test
@@ -305,8 +294,7 @@ class TrueStatusTest extends Scenario {
 
     assertThat(status().attention()).isEmpty();
     assertThat(status().earlyAdvice()).get().asString().contains("check the sink");
-    assertThat(
-            new Pipelines(sim.deployment(), sim.ports(), sim.store()).require(NAME).examine(now()))
+    assertThat(view().examine(now()))
         .singleElement()
         .matches(found -> found.field().equals("sink-down"));
   }
@@ -413,6 +401,14 @@ class TrueStatusTest extends Scenario {
     deployUntilGood();
     assertThat(deploy("sink: {type: bigquery, dataset: shop}").reason())
         .doesNotContain("sink.topic", "sink.dataset");
+  }
+
+  private void expireInAnOutage() {
+    stream.enable(Duration.ofDays(1));
+    deployUntilGood();
+    bigtable.faults().setOutage(Faults.Outage.STREAMS);
+    skip(hours(25));
+    bigtable.faults().setOutage(Faults.Outage.NONE);
   }
 
   private void assertPagesWithin(Duration limit, Concern concern) {

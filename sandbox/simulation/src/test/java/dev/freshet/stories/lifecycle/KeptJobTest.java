@@ -9,14 +9,12 @@ import dev.freshet.operator.cloud.CloudException;
 import dev.freshet.operator.policy.lifecycle.Removal;
 import dev.freshet.sandbox.dataflow.JobFacts;
 import dev.freshet.sandbox.dataflow.JobState;
-import dev.freshet.sandbox.dataflow.LaunchEnvironment;
 import dev.freshet.sandbox.dataflow.LaunchRequest;
 import dev.freshet.sandbox.dataflow.Quirk;
 import dev.freshet.sandbox.project.DemoProject;
 import dev.freshet.stories.Scenario;
 import java.time.Duration;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -257,13 +255,12 @@ class KeptJobTest extends Scenario {
     LaunchRequest own = job(first).request();
     Map<String, String> parameters = new HashMap<>(own.parameters());
     parameters.put("bigtableChangeStreamName", "legacy");
-    LaunchEnvironment unlabelled =
-        new LaunchEnvironment(
-            1, 20, own.environment().experiments(), List.of(), Map.of(), own.environment().other());
+
     return dataflow
         .launch(
             DemoProject.LOCATION,
-            new LaunchRequest(jobName, own.template(), parameters, unlabelled))
+            new LaunchRequest(
+                jobName, own.template(), parameters, own.environment().withoutLabels()))
         .orElseThrow()
         .getId();
   }

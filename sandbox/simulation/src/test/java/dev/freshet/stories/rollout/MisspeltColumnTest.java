@@ -6,7 +6,6 @@ import com.google.protobuf.ByteString;
 import dev.freshet.api.event.Event;
 import dev.freshet.api.event.EventType;
 import dev.freshet.operator.cloud.CloudException;
-import dev.freshet.operator.query.Pipelines;
 import dev.freshet.sandbox.DemoTables;
 import dev.freshet.sandbox.bigtable.Mutations;
 import dev.freshet.stories.Scenario;
@@ -66,8 +65,7 @@ class MisspeltColumnTest extends Scenario {
     add("passport");
 
     assertThat(deploy(source, "workers: {max: 3}").type()).isEqualTo(EventType.ACCEPTED);
-    assertThat(
-            new Pipelines(sim.deployment(), sim.ports(), sim.store()).require(NAME).examine(now()))
+    assertThat(view().examine(now()))
         .singleElement()
         .asString()
         .contains("did you mean cf:passport,");
